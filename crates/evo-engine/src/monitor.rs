@@ -1,0 +1,70 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::StopReason;
+
+/// News of a long computation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    /// A stage has begun.
+    Stage {
+        /// What it does, in words for the user.
+        name: &'static str,
+        /// The most steps that it will take.
+        steps: usize,
+    },
+    /// One step of the current stage is done.
+    Step,
+}
+
+/// The user's link to running searches: progress goes out, and a request to stop comes in.
+///
+/// The default shows nothing and never stops a search.
+#[derive(Default)]
+#[expect(missing_debug_implementations, reason = "it holds a closure")]
+pub struct Monitor {
+    observer: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+    deadline: Option<Instant>,
+    interrupted: AtomicBool,
+}
+
+impl Monitor {
+    /// Sends progress to `observer`, and stops searches once `time_limit` has passed from now.
+    pub fn new(
+        observer: impl Fn(Progress) + Send + Sync + 'static,
+        time_limit: Option<Duration>,
+    ) -> Self {
+        let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        Self { observer: Some(Box::new(observer)), deadline, interrupted: false.into() }
+    }
+
+    /// Asks every search to stop after its current generation. Returns whether that was asked before.
+    pub fn interrupt(&self) -> bool {
+        self.interrupted.swap(true, Ordering::Relaxed)
+    }
+
+    /// Why searches must stop now, if they must.
+    pub fn halt(&self) -> Option<StopReason> {
+        if self.interrupted.load(Ordering::Relaxed) {
+            return Some(StopReason::Interrupted);
+        }
+        self.deadline.filter(|&end| Instant::now() >= end).map(|_| StopReason::TimeLimit)
+    }
+
+    /// Announces a stage of at most `steps` steps.
+    pub fn stage(&self, name: &'static str, steps: usize) {
+        tracing::info!(steps, "{name}");
+        self.send(Progress::Stage { name, steps });
+    }
+
+    /// Announces that a step is done.
+    pub fn step(&self) {
+        self.send(Progress::Step);
+    }
+
+    fn send(&self, progress: Progress) {
+        if let Some(observer) = &self.observer {
+            observer(progress);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+#![doc = include_str!("../README.md")]
+
+mod rules;
+mod scores;
+mod summary;
+
+pub use rules::{Fit, InductiveRules};
+pub use scores::{effective_operational_level, mae, mape, similarity_degree};
+pub use summary::{Sample, mean, sum, sum_pairs};
+
+/// A quotient that is absent where it is not a finite number.
+#[inline(always)]
+fn ratio(numerator: f64, denominator: f64) -> Option<f64> {
+    Some(numerator / denominator).filter(|quotient| quotient.is_finite())
+}
