@@ -1,7 +1,10 @@
-//! What can be wrong with a file.
+//! What can be wrong with a file, and what to do about it.
 
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+use crate::limits::{MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
+use crate::options::{DateOrder, Decimal};
 
 /// A fault, and the file that has it.
 #[derive(Debug, thiserror::Error)]
@@ -19,16 +22,176 @@ impl Error {
     }
 }
 
-/// What is wrong.
+/// What is wrong with a file, or with one series in it. Lines are counted from 1.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
+#[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Fault {
+    #[error("no such file; check the name and the folder")]
+    NotFound,
+    #[error("this is a directory; name a file in it")]
+    Directory,
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
-    #[error("{0:?} is not a number")]
-    NotANumber(String),
-    #[error("cannot be written: {0}")]
+    #[error("this is a spreadsheet or an archive; save the table as CSV")]
+    Spreadsheet,
+    #[error("this is binary data, not text; save the table as CSV in UTF-8")]
+    Binary,
+    #[error("the file is empty; it needs a column of numbers")]
+    Empty,
+    #[error("there is a header but no rows; add the data below it")]
+    HeaderOnly,
+    #[error(
+        "found no column of numbers (line {line} reads {text:?}); \
+         remove units and other text from the values, or give --separator"
+    )]
+    NoNumbers { line: u32, text: String },
+
+    #[error("line {line}: a quote is opened and never closed; close it or remove it")]
+    UnclosedQuote { line: u32 },
+    #[error(
+        "line {line} has {found} cells where the table has {expected}; \
+         put quotes around a cell that holds the separator, or give --separator"
+    )]
+    Ragged { line: u32, found: usize, expected: usize },
+    #[error("line {line}, column {column:?}: {value:?} {fault}")]
+    Cell { line: u32, column: String, value: String, fault: CellFault },
+
+    #[error("more than {MAX_LINES} lines; split the file")]
+    TooManyLines,
+    #[error(
+        "line {line} starts a row of more than {MAX_ROW_BYTES} bytes; \
+         look for an unclosed quote, and put each value on its own row"
+    )]
+    RowTooLong { line: u32 },
+    #[error("line {line} has more than {MAX_COLUMNS} cells; put each value on its own row")]
+    TooManyColumns { line: u32 },
+    #[error("more than {MAX_SERIES} series; check --id, or split the file")]
+    TooManySeries,
+
+    #[error("{role} {name:?} names no column; choose one of {}", list(columns))]
+    UnknownColumn { role: Role, name: String, columns: Vec<String> },
+    #[error("more than one column is named {name:?}; give {role} a position, counted from 1")]
+    RepeatedName { role: Role, name: String },
+    #[error("column {name:?} is given two roles; --column, --time and --id must differ")]
+    ColumnReused { name: String },
+    #[error("cannot tell which column {}; give {role} one of {}", role.job(), list(candidates))]
+    AmbiguousColumn { role: Role, candidates: Vec<String> },
+    #[error(
+        "each row is either two numbers or one with a decimal comma; \
+         give --column 1, --column 2 or --decimal comma"
+    )]
+    AmbiguousComma,
+    #[error("no column of values is left among {}; name one with --column", list(columns))]
+    NoValueColumn { columns: Vec<String> },
+
+    #[error("column {column:?} has no values; fill it or choose another with --column")]
+    NoValues { column: String },
+    #[error(
+        "lines {} and {} give different values for {time} ({} and {}); \
+         remove one, tell series apart with --id, or use row order with --time none",
+        lines[0], lines[1], values[0], values[1]
+    )]
+    Conflict { lines: [u32; 2], time: String, values: [f64; 2] },
+    #[error(
+        "the times lie on no regular grid (the closest are {} on line {} and {} on line {}); \
+         correct them, or use row order with --time none",
+        times[0], lines[0], times[1], lines[1]
+    )]
+    Irregular { lines: [u32; 2], times: [String; 2] },
+    #[error(
+        "the times leave most of their grid empty (the widest gap is from {} on line {} to {} \
+         on line {}); correct them, or use row order with --time none",
+        times[0], lines[0], times[1], lines[1]
+    )]
+    Sparse { lines: [u32; 2], times: [String; 2] },
+    #[error("no series is usable; in the first, {id:?}, {reason}")]
+    NoneUsable { id: String, reason: Box<Fault> },
+
+    #[error("cannot be written: {0}; choose another path")]
     Unwritable(io::Error),
-    #[error("is also an input")]
+    #[error("this is also an input, which writing would destroy; choose another path")]
     OutputIsInput,
+}
+
+impl From<io::Error> for Fault {
+    fn from(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::NotFound => Self::NotFound,
+            io::ErrorKind::IsADirectory => Self::Directory,
+            _ => Self::Unreadable(cause),
+        }
+    }
+}
+
+/// What is wrong with one cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message documents its variant")]
+pub enum CellFault {
+    #[error("is not a number; correct it, or leave the cell empty if the value is missing")]
+    NotANumber,
+    #[error("is infinite; correct it, or leave the cell empty if the value is missing")]
+    Infinite,
+    #[error("is not a number with a {0}; correct it, or give --decimal point or --decimal comma")]
+    OtherDecimal(Decimal),
+    #[error("may have decimals or thousands; give --decimal point or --decimal comma")]
+    AmbiguousDecimal,
+    #[error("is not a time; correct or remove the row, or use row order with --time none")]
+    NotATime,
+    #[error("is not a date with the {0}; correct it, or give --date-order dmy or --date-order mdy")]
+    OtherDateOrder(DateOrder),
+    #[error("may have the day or the month first; give --date-order dmy or --date-order mdy")]
+    AmbiguousDateOrder,
+    #[error("is not an id; name the row's series, or read a single series with --id none")]
+    NoId,
+}
+
+/// What a column is used for. `Display` gives the flag that chooses it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// The values of a series.
+    Value,
+    /// Their times.
+    Time,
+    /// The series that each belongs to.
+    Id,
+}
+
+impl Role {
+    fn job(self) -> &'static str {
+        match self {
+            Self::Value => "holds the values",
+            Self::Time => "holds the times, if any (--time none)",
+            Self::Id => "tells series apart, if any (--id none)",
+        }
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Value => "--column",
+            Self::Time => "--time",
+            Self::Id => "--id",
+        })
+    }
+}
+
+/// The start of `text`, short enough for a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    const SHOWN: usize = 60;
+    match text.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first of `names` in quotes, and a count of the rest.
+pub(crate) fn list(names: &[String]) -> String {
+    const SHOWN: usize = 12;
+    let shown: Vec<_> =
+        names.iter().take(SHOWN).map(|name| format!("{:?}", excerpt(name))).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        rest => format!("{} and {rest} more", shown.join(", ")),
+    }
 }

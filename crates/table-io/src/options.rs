@@ -33,7 +33,7 @@ pub enum Separator {
     Tab,
     /// `pipe` or `|`
     Pipe,
-    /// `space`: any run of spaces and tabs.
+    /// `space`: any run of spaces.
     Space,
     /// `none`: each line is one cell.
     None,

@@ -1,0 +1,6 @@
+//! Sizes past which a file is refused. Each bounds the time or memory that reading can take.
+
+pub(crate) const MAX_LINES: u32 = 100_000_000;
+pub(crate) const MAX_ROW_BYTES: usize = 128 * 1024;
+pub(crate) const MAX_COLUMNS: usize = 16_384;
+pub(crate) const MAX_SERIES: usize = 5_000_000;

@@ -1,0 +1,226 @@
+//! The cells of a time column, read before the whole column has settled how its dates are meant.
+
+use std::fmt;
+
+use jiff::SignedDuration;
+use jiff::civil::{Date, DateTime, date};
+use jiff::tz::Offset;
+
+use crate::error::{CellFault, Fault};
+use crate::options::DateOrder;
+use crate::table::date::{self, Order, Written};
+use crate::table::{Column, Kind, NumberReader, Row};
+
+pub(super) const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
+/// The day that spreadsheets count from.
+const SERIAL_EPOCH: Date = date(1899, 12, 30);
+
+/// A time as an integer, so that evenly spaced ones can be stored as a start and a step.
+#[derive(Clone, Copy)]
+pub(super) struct Stamp {
+    pub(super) ticks: i64,
+    pub(super) form: Form,
+}
+
+/// What the ticks of a [`Stamp`] are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// The number itself.
+    Whole,
+    /// The bits of an `f64`.
+    Fraction,
+    /// Microseconds from [`EPOCH`] on the local clock, read day first if it is `ambiguous`.
+    Date { offset: Option<Offset>, ambiguous: bool },
+}
+
+/// A time whose meaning is settled.
+#[derive(Clone, Copy)]
+pub(super) enum Time {
+    Whole(i64),
+    Fraction(f64),
+    Date { local: DateTime, offset: Option<Offset> },
+}
+
+impl Stamp {
+    fn of_number(number: f64) -> Self {
+        let whole = number as i64;
+        if whole as f64 == number {
+            Self { ticks: whole, form: Form::Whole }
+        } else {
+            Self { ticks: number.to_bits().cast_signed(), form: Form::Fraction }
+        }
+    }
+
+    fn of_date(Written { local, offset, order }: Written) -> Self {
+        Self {
+            ticks: micros(local),
+            form: Form::Date { offset, ambiguous: order == Order::Either },
+        }
+    }
+
+    pub(super) fn resolve(self, order: DateOrder) -> Time {
+        match self.form {
+            Form::Whole => Time::Whole(self.ticks),
+            Form::Fraction => Time::Fraction(f64::from_bits(self.ticks.cast_unsigned())),
+            Form::Date { offset, ambiguous } => {
+                let read = EPOCH.saturating_add(SignedDuration::from_micros(self.ticks));
+                let is_swapped = ambiguous && order == DateOrder::MonthFirst;
+                let local = if is_swapped { date::swap(read).unwrap_or(read) } else { read };
+                Time::Date { local, offset }
+            }
+        }
+    }
+}
+
+/// Microseconds from [`EPOCH`]. The calendar's ten thousand years each way fit with room to spare.
+pub(super) fn micros(local: DateTime) -> i64 {
+    local.duration_since(EPOCH).as_micros() as i64
+}
+
+impl Time {
+    /// The time as an integer: microseconds of UTC for a date.
+    pub(super) fn ticks(self) -> i64 {
+        match self {
+            Self::Whole(whole) => whole,
+            Self::Fraction(number) => number as i64,
+            Self::Date { local, offset } => {
+                micros(local) - 1_000_000 * i64::from(offset.map_or(0, Offset::seconds))
+            }
+        }
+    }
+
+    /// The time as a number that orders it.
+    pub(super) fn number(self) -> f64 {
+        if let Self::Fraction(number) = self { number } else { self.ticks() as f64 }
+    }
+}
+
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Whole(whole) => whole.fmt(f),
+            Self::Fraction(number) => write!(f, "{number:?}"),
+            Self::Date { local, .. } if local == local.start_of_day() => local.date().fmt(f),
+            Self::Date { local, .. } => local.fmt(f),
+        }
+    }
+}
+
+/// How a column writes its times.
+#[derive(Clone, Copy)]
+enum Notation {
+    Numbers(NumberReader),
+    Dates,
+    /// 20240131 or 202401. As numbers, these would seem to have a gap at each month or year.
+    Digits,
+    /// Spreadsheets' day numbers.
+    Serial,
+}
+
+/// Reads a time column, and learns the order of day and month as it goes.
+pub(super) struct TimeReader<'a> {
+    column: Column<'a>,
+    notation: Notation,
+    /// The order that was stated, or that a date has settled.
+    order: Option<DateOrder>,
+    /// The first date that could be read both ways, as the fault it is if nothing settles it.
+    doubt: Option<Fault>,
+    /// Whether dates have points in them, which no country writes month first.
+    is_dotted: bool,
+}
+
+/// What the cells of a whole column say about the order of day and month.
+pub(super) enum Evidence {
+    Irrelevant,
+    Settled(DateOrder),
+    Open(Fault),
+}
+
+impl<'a> TimeReader<'a> {
+    pub(super) fn new(column: Column<'a>, order: Option<DateOrder>) -> Self {
+        let all = |parse: fn(&str) -> Option<Date>| {
+            column
+                .sample()
+                .filter(|cell| Kind::of(cell).is_data())
+                .all(|cell| parse(cell).is_some())
+        };
+        let notation = match column.kind() {
+            Kind::Number if all(parse_digits) => Notation::Digits,
+            Kind::Number if all(parse_serial) && column.name().to_lowercase().contains("date") => {
+                Notation::Serial
+            }
+            Kind::Number => Notation::Numbers(column.number_reader()),
+            _ => Notation::Dates,
+        };
+        Self { column, notation, order, doubt: None, is_dotted: false }
+    }
+
+    #[inline]
+    pub(super) fn read(&mut self, row: Row) -> Result<Stamp, CellFault> {
+        let cell = row.cell(self.column.index);
+        let plain =
+            |date: Date| Written { local: date.into(), offset: None, order: Order::Irrelevant };
+        let written = match &mut self.notation {
+            Notation::Numbers(reader) => return read_number(reader, cell),
+            Notation::Dates => date::parse(cell),
+            Notation::Digits => parse_digits(cell).map(plain),
+            Notation::Serial => parse_serial(cell).map(plain),
+        };
+        let written = written.ok_or(CellFault::NotATime)?;
+        match written.order {
+            Order::Only(order) => {
+                let settled = *self.order.get_or_insert(order);
+                if settled != order {
+                    return Err(CellFault::OtherDateOrder(settled));
+                }
+            }
+            Order::Either if self.doubt.is_none() => {
+                self.doubt = Some(self.column.fault(row, CellFault::AmbiguousDateOrder));
+                self.is_dotted = cell.trim_start_matches(char::is_numeric).starts_with('.');
+            }
+            Order::Either | Order::Irrelevant => {}
+        }
+        Ok(Stamp::of_date(written))
+    }
+
+    /// How numbers were taken for dates, if they were.
+    pub(super) fn remark(&self) -> Option<&'static str> {
+        match self.notation {
+            Notation::Digits => Some("dates without separators"),
+            Notation::Serial => Some("spreadsheet day numbers"),
+            Notation::Numbers(_) | Notation::Dates => None,
+        }
+    }
+
+    pub(super) fn evidence(self) -> Evidence {
+        match (self.order, self.doubt) {
+            (Some(order), _) => Evidence::Settled(order),
+            (None, Some(_)) if self.is_dotted => Evidence::Settled(DateOrder::DayFirst),
+            (None, Some(doubt)) => Evidence::Open(doubt),
+            (None, None) => Evidence::Irrelevant,
+        }
+    }
+}
+
+fn read_number(reader: &mut NumberReader, cell: &str) -> Result<Stamp, CellFault> {
+    if let Ok(ticks) = cell.parse() {
+        return Ok(Stamp { ticks, form: Form::Whole });
+    }
+    match reader.read(cell) {
+        Ok(number) if !number.is_nan() => Ok(Stamp::of_number(number)),
+        Ok(_) | Err(CellFault::NotANumber | CellFault::Infinite) => Err(CellFault::NotATime),
+        Err(fault) => Err(fault),
+    }
+}
+
+fn parse_digits(cell: &str) -> Option<Date> {
+    let part = |range| cell.get(range).and_then(|digits: &str| digits.parse().ok());
+    let day = if cell.len() == 6 { 1 } else { part(6..cell.len()).filter(|_| cell.len() == 8)? };
+    date::ymd(part(0..4).filter(|year| (1800..2200).contains(year))?, part(4..6)?, day)
+}
+
+/// Only the years 1927 to 2118 are believed, so that step numbers and years are not taken for days.
+fn parse_serial(cell: &str) -> Option<Date> {
+    let days: i64 = cell.parse().ok().filter(|days| (10_000..80_000).contains(days))?;
+    SERIAL_EPOCH.checked_add(SignedDuration::from_hours(24 * days)).ok()
+}
