@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::table::{Column, Kind};
+use crate::table::{Column, Kind, date};
 
 const TIME_NAMES: &str = "ds t time timestamp datetime date year quarter month week day hour \
                           period point step datum jahr fecha";
 const ID_NAMES: &str = "id unique_id series episode ticker symbol sku";
 const INDEX_NAMES: [&str; 3] = ["", "unnamed: 0", "index"];
 
-/// What a column's name says.
+/// What a column's name says. Times of day, such as 09:30, speak for themselves.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Name {
     Time,
@@ -25,9 +25,9 @@ pub(super) struct Clues<'a> {
     pub(super) name: Name,
     /// No cell is empty.
     pub(super) is_full: bool,
-    /// No cell occurs twice.
+    /// There are several cells, all different.
     pub(super) is_distinct: bool,
-    /// There are several cells, all alike.
+    /// All cells are alike.
     pub(super) is_constant: bool,
     /// Equal cells stand together, in several runs of two or more on average.
     pub(super) is_in_runs: bool,
@@ -55,14 +55,19 @@ impl<'a> Clues<'a> {
             kind,
             name,
             is_full: cells.iter().all(|cell| !cell.is_empty()),
-            is_distinct: different == cells.len(),
-            is_constant: different == 1 && cells.len() > 1,
+            is_distinct: different == cells.len() && cells.len() > 1,
+            is_constant: different == 1,
             is_in_runs,
             numbers_runs: is_in_runs && cells.len() >= 3 * runs && numbers_runs(&wholes),
             counts: counts(&wholes),
             rises: !wholes.is_empty() && wholes.is_sorted_by(|a, b| a < b),
             is_duration: kind == Kind::Number && is_duration(column),
         }
+    }
+
+    /// Whether a stray separator is all that makes this a column.
+    pub(super) fn is_padding(&self) -> bool {
+        self.kind == Kind::Missing && self.column.heading().is_none_or(str::is_empty)
     }
 
     pub(super) fn may_be_value(&self) -> bool {
@@ -87,6 +92,9 @@ impl<'a> Clues<'a> {
 
 impl Name {
     fn of(column: Column, is_whole: bool) -> Self {
+        if column.sample().all(date::is_time_of_day) {
+            return Self::Time;
+        }
         let Some(heading) = column.heading().map(str::to_lowercase) else { return Self::Other };
         // A unit may follow, as in `Time (s)`.
         let bare = heading.split(['(', '[']).next().unwrap_or_default().trim();

@@ -1,6 +1,9 @@
 //! Deals the rows of a table out to their series, in one pass.
 
-use std::collections::BTreeMap;
+use std::iter::repeat_n;
+use std::mem::take;
+
+use indexmap::IndexMap;
 
 use super::roles::Roles;
 use super::stamp::{Stamp, TimeReader};
@@ -17,21 +20,19 @@ pub(super) struct Gatherer<'a> {
     pub(super) numbers: NumberReader,
     pub(super) times: Option<TimeReader<'a>>,
     pub(super) tracks: Tracks,
+    /// The place in `tracks` of the last row's series, which is usually the next row's too.
+    current: usize,
     /// How many rows of totals were left out.
     pub(super) totals: usize,
+    /// Without times, only its label gives a total away. Among ids of text it may name a series.
+    label_marks_total: bool,
     empty_lines_are_cells: bool,
     /// Empty lines since the last row of a lone column. They count only if another row follows.
     pending_cells: usize,
 }
 
-/// The series met so far.
-#[derive(Default)]
-pub(super) struct Tracks {
-    tracks: Vec<Track>,
-    places: BTreeMap<Box<str>, usize>,
-    /// The id and place of the last row's series, which is usually the next row's too.
-    current: Option<(String, usize)>,
-}
+/// Each series by its id, in order of first appearance.
+pub(super) type Tracks = IndexMap<Box<str>, Track>;
 
 impl<'a> Gatherer<'a> {
     pub(super) fn new(table: &Table, roles: &'a Roles, order: Option<DateOrder>) -> Self {
@@ -40,7 +41,10 @@ impl<'a> Gatherer<'a> {
             numbers: roles.value.number_reader(),
             times: roles.time.map(|column| TimeReader::new(column, order)),
             tracks: Tracks::default(),
+            current: 0,
             totals: 0,
+            label_marks_total: roles.time.is_none()
+                && roles.id.is_none_or(|id| id.kind() == Kind::Number),
             empty_lines_are_cells: table.empty_lines_are_cells(),
             pending_cells: 0,
         }
@@ -48,32 +52,24 @@ impl<'a> Gatherer<'a> {
 
     #[inline]
     pub(super) fn add(&mut self, row: Row) -> Result<(), Fault> {
-        let cell = row.cell(self.roles.value.index);
         let stamp = match self.stamp(row) {
-            Ok(stamp) if stamp.is_some() || !self.is_untimed_total(row) => stamp,
-            Err(fault) if !is_total(row) => {
-                return if self.is_void(row) { Ok(()) } else { Err(fault) };
-            }
-            _ => {
-                self.totals += 1;
-                return Ok(());
-            }
+            Ok(stamp) => stamp,
+            Err(fault) => return self.pass_over(row).then_some(()).ok_or(fault),
         };
+        if self.label_marks_total && is_total(row) {
+            self.totals += 1;
+            return Ok(());
+        }
+        let cell = row.cell(self.roles.value.index);
         let value = self.numbers.read(cell).map_err(|fault| self.roles.value.fault(row, fault))?;
-        let id = match self.roles.id.map(|column| (column, row.cell(column.index))) {
-            Some((column, "")) => return Err(column.fault(row, CellFault::NoId)),
-            Some((_, id)) => id,
-            None => "",
-        };
-        let track = self.tracks.find(id)?;
+        self.turn_to(id(self.roles, row)?)?;
+        let track = &mut self.tracks[self.current];
         if self.empty_lines_are_cells && !track.values.is_empty() {
             self.pending_cells += row.empty_lines_above as usize + usize::from(cell.is_empty());
             if cell.is_empty() {
                 return Ok(());
             }
-            track
-                .values
-                .extend(std::iter::repeat_n(f64::NAN, std::mem::take(&mut self.pending_cells)));
+            track.values.extend(repeat_n(f64::NAN, take(&mut self.pending_cells)));
         }
         track.values.push(value);
         if let Some(stamp) = stamp {
@@ -82,75 +78,53 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
-    fn stamp(&mut self, row: Row) -> Result<Option<Stamp>, Fault> {
-        let Some((reader, column)) = self.times.as_mut().zip(self.roles.time) else {
-            return Ok(None);
-        };
-        reader.read(row).map(Some).map_err(|fault| column.fault(row, fault))
-    }
-
-    /// Whether a row has neither a time nor a value.
-    fn is_void(&self, row: Row) -> bool {
-        self.roles.time.iter().chain([&self.roles.value]).all(|c| is_missing(row.cell(c.index)))
-    }
-
-    /// Without times, only its label gives a total away. Among ids it may be a series' name,
-    /// unless the ids are numbers.
-    fn is_untimed_total(&self, row: Row) -> bool {
-        is_total(row) && self.roles.id.is_none_or(|column| column.kind() == Kind::Number)
-    }
-}
-
-fn is_total(row: Row) -> bool {
-    let label = row.cell(0).trim_end_matches(':');
-    TOTALS.iter().any(|total| label.eq_ignore_ascii_case(total))
-}
-
-impl Tracks {
+    /// Makes the series called `id` the current one.
     #[inline]
-    fn find(&mut self, id: &str) -> Result<&mut Track, Fault> {
-        let place = match &self.current {
-            Some((current, place)) if current == id => *place,
-            _ => self.switch_to(id)?,
-        };
-        Ok(&mut self.tracks[place])
-    }
-
-    fn switch_to(&mut self, id: &str) -> Result<usize, Fault> {
-        let place = match self.places.get(id) {
-            Some(&place) => place,
-            None => self.start(id)?,
-        };
-        let (current, current_place) = self.current.get_or_insert_default();
-        id.clone_into(current);
-        *current_place = place;
-        Ok(place)
+    fn turn_to(&mut self, id: &str) -> Result<(), Fault> {
+        // Ids are short, so comparing them in line beats the call that `==` makes.
+        let current = self.tracks.get_index(self.current);
+        if !current.is_some_and(|(current, _)| current.bytes().eq(id.bytes())) {
+            self.current = self.tracks.get_index_of(id).map_or_else(|| self.start(id), Ok)?;
+        }
+        Ok(())
     }
 
     fn start(&mut self, id: &str) -> Result<usize, Fault> {
-        let place = self.tracks.len();
-        if place == MAX_SERIES {
+        if self.tracks.len() == MAX_SERIES {
             return Err(Fault::TooManySeries);
         }
         // The series before is most likely complete, and its spare room would stay unused.
-        if let Some(previous) = self.tracks.last_mut() {
+        if let Some((_, previous)) = self.tracks.last_mut() {
             previous.values.shrink_to_fit();
         }
-        self.places.insert(id.into(), place);
-        self.tracks.push(Track::default());
-        Ok(place)
+        Ok(self.tracks.insert_full(id.into(), Track::default()).0)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = &Track> {
-        self.tracks.iter()
+    #[inline]
+    fn stamp(&mut self, row: Row) -> Result<Option<Stamp>, Fault> {
+        self.times.as_mut().map(|times| times.read(row)).transpose()
     }
 
-    /// Each series with its id, in order of first appearance.
-    pub(super) fn into_named(self) -> impl ExactSizeIterator<Item = (String, Track)> {
-        let mut ids = vec![Box::default(); self.tracks.len()];
-        for (id, place) in self.places {
-            ids[place] = id;
-        }
-        ids.into_iter().map(String::from).zip(self.tracks)
+    /// Whether a row without a time can be left out: it is a total, or has no value either.
+    fn pass_over(&mut self, row: Row) -> bool {
+        self.totals += usize::from(is_total(row));
+        let mut cells = self.roles.time.iter().chain([&self.roles.value]);
+        is_total(row) || cells.all(|column| is_missing(row.cell(column.index)))
     }
+}
+
+#[inline]
+fn id<'a>(roles: &Roles, row: Row<'a>) -> Result<&'a str, Fault> {
+    let Some(column) = roles.id else { return Ok("") };
+    match row.cell(column.index) {
+        "" => Err(column.fault(row, CellFault::NoId)),
+        id => Ok(id),
+    }
+}
+
+#[inline]
+fn is_total(row: Row) -> bool {
+    let label = row.cell(0);
+    let is_label = |total: &&str| label.trim_end_matches(':').eq_ignore_ascii_case(total);
+    label.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && TOTALS.iter().any(is_label)
 }

@@ -4,10 +4,10 @@
 //! is then the greatest common divisor of the gaps.
 
 use dataset::Grid;
-use jiff::civil::{Date, DateTime};
-use jiff::{SignedDuration, Span};
+use jiff::SignedDuration;
+use jiff::civil::Date;
 
-use super::stamp::{EPOCH, Time};
+use super::stamp::{DAY, Time, civil};
 
 /// One gap in this many must be a single step, and one place in this many must have a row.
 /// Any times lie on some grid, but below that they are irregular or one of them is a slip.
@@ -17,6 +17,8 @@ const SLACK: usize = 12;
 /// How far from its place a rounded time may be, in steps. 1949.08 is 0.04 months off February.
 const TOLERANCE: f64 = 0.1;
 const MAX_DECIMALS: u8 = 12;
+/// Days are counted from a Monday: the fifth of January 1970, four days after the epoch.
+const MONDAY: i64 = 4;
 
 /// Why times lie on no grid.
 pub(super) enum Misfit {
@@ -65,7 +67,7 @@ impl Lattice {
     fn fit_on(axis: Axis, times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {
         let (spacing, places) =
             Spacing::of(times.clone().map(|time| axis.position(time)).collect())?;
-        let grid = axis.grid(spacing, times).ok_or(Misfit::Irregular)?;
+        let grid = axis.grid(spacing.step, times).ok_or(Misfit::Irregular)?;
         Ok(Self { grid, places, axis, spacing })
     }
 
@@ -97,8 +99,8 @@ impl Spacing {
 impl Axis {
     /// The coarsest axis on which different times keep different positions.
     fn choose(times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {
-        if let Some(Time::Date { local, .. }) = times.clone().next() {
-            Ok(Self::for_dates(local, times.map(local_of)))
+        if let Some(first @ Time::Date { .. }) = times.clone().next() {
+            Ok(Self::for_dates(first, times))
         } else if times.clone().all(|time| matches!(time, Time::Whole(_))) {
             Ok(Self::Wholes)
         } else {
@@ -107,22 +109,17 @@ impl Axis {
     }
 
     /// Dates go by the local clock, so that midnights stay a day apart when the offset changes.
-    fn for_dates(first: DateTime, locals: impl Iterator<Item = DateTime> + Clone) -> Self {
-        if locals.clone().any(|local| local.time() != first.time()) {
+    fn for_dates(first: Time, times: impl Iterator<Item = Time> + Clone) -> Self {
+        if times.clone().any(|time| (time.local_ticks() - first.local_ticks()) % DAY != 0) {
             return Self::Microseconds;
         }
-        let dates = locals.map(DateTime::date);
-        let all_fall_on = |day: i8| dates.clone().all(|d| d.day() == day.min(d.days_in_month()));
-        let latest_day = dates.clone().map(Date::day).max().unwrap_or(1);
-        let week = |date| days_from_monday(date).div_euclid(7);
-        if dates.clone().all(|date| date == first.date()) {
+        let (first, days) = (day_number(first), times.map(day_number));
+        if days.clone().all(|day| day == first) {
             Self::Days
-        } else if let Some(day) =
-            [Grid::MONTH_END, latest_day].into_iter().find(|&d| all_fall_on(d))
-        {
+        } else if let Some(day) = day_of_month(days.clone().map(date)) {
             Self::Months { day }
-        } else if dates.clone().all(|date| date.weekday().to_monday_zero_offset() < 5)
-            && dates.clone().any(|date| week(date) != week(first.date()))
+        } else if days.clone().all(|day| day.rem_euclid(7) < 5)
+            && days.clone().any(|day| day.div_euclid(7) != first.div_euclid(7))
         {
             Self::Weekdays
         } else {
@@ -152,67 +149,61 @@ impl Axis {
         Ok(Self::Fractions { start, unit, decimals })
     }
 
+    #[inline]
     fn position(self, time: Time) -> i64 {
-        let date = || local_of(time).date();
         match self {
             Self::Wholes | Self::Microseconds => time.ticks(),
             Self::Fractions { start, unit, .. } => ((time.number() - start) / unit).round() as i64,
-            Self::Days => days_from_monday(date()),
-            Self::Weekdays => {
-                let days = days_from_monday(date());
-                days - 2 * days.div_euclid(7)
+            Self::Days => day_number(time),
+            Self::Weekdays => day_number(time) - 2 * day_number(time).div_euclid(7),
+            Self::Months { .. } => {
+                let date = date(day_number(time));
+                12 * i64::from(date.year()) + i64::from(date.month())
             }
-            Self::Months { .. } => 12 * i64::from(date().year()) + i64::from(date().month()) - 1,
         }
     }
 
-    /// The grid that `spacing` describes on this axis, if the calendar can hold it.
-    fn grid(
-        self,
-        Spacing { first, step }: Spacing,
-        times: impl Iterator<Item = Time>,
-    ) -> Option<Grid> {
-        let after_monday = |days| MONDAY.checked_add(Span::new().try_days(days).ok()?).ok();
+    /// The grid that takes `step` along this axis from the earliest of `times`.
+    fn grid(self, step: u64, times: impl Iterator<Item = Time> + Clone) -> Option<Grid> {
+        let first = times.clone().min_by_key(|time| time.ticks())?;
+        let start = || date(day_number(first));
         Some(match self {
-            Self::Wholes => Grid::Numbers { start: first as f64, step: step as f64, decimals: 0 },
+            Self::Wholes => Grid::Numbers { start: first.number(), step: step as f64, decimals: 0 },
             Self::Fractions { start, unit, decimals } => {
                 Grid::Numbers { start, step: unit * step as f64, decimals }
             }
             Self::Microseconds => {
-                // Labels matter most at the end, so they take the latest time's offset.
-                let Time::Date { offset, .. } = times.max_by_key(|time| time.ticks())? else {
-                    return None;
-                };
-                let ahead = SignedDuration::from_secs(offset.map_or(0, |o| o.seconds().into()));
-                let start = EPOCH.checked_add(SignedDuration::from_micros(first) + ahead).ok()?;
+                // Labels matter most at the end, so they follow the clock of the latest time.
+                let last = times.max_by_key(|time| time.ticks())?;
                 Grid::Clock {
-                    start,
+                    start: civil(last.local_ticks() - (last.ticks() - first.ticks())),
                     step: SignedDuration::from_micros(step.try_into().ok()?),
-                    offset,
+                    offset: last.offset(),
                 }
             }
-            Self::Days => Grid::Days { start: after_monday(first)?, step: step.try_into().ok()? },
-            Self::Weekdays => {
-                Grid::Weekdays { start: after_monday(first + 2 * first.div_euclid(5))? }
-            }
+            Self::Days => Grid::Days { start: start(), step: step.try_into().ok()? },
+            Self::Weekdays => Grid::Weekdays { start: start() },
             Self::Months { day } => {
-                let start =
-                    Date::new((first / 12).try_into().ok()?, (first % 12) as i8 + 1, 1).ok()?;
-                Grid::Months { start, step: step.try_into().ok()?, day }
+                Grid::Months { start: start(), step: step.try_into().ok()?, day }
             }
         })
     }
 }
 
-const MONDAY: Date = Date::constant(1970, 1, 5);
-
-fn days_from_monday(date: Date) -> i64 {
-    date.duration_since(MONDAY).as_hours() / 24
+/// Days from [`MONDAY`] on the local clock.
+fn day_number(time: Time) -> i64 {
+    time.local_ticks().div_euclid(DAY) - MONDAY
 }
 
-/// A column holds only dates or only numbers, so the other arm is never used.
-fn local_of(time: Time) -> DateTime {
-    if let Time::Date { local, .. } = time { local } else { EPOCH }
+fn date(day_number: i64) -> Date {
+    civil((day_number + MONDAY) * DAY).date()
+}
+
+/// The day of the month that all of `dates` fall on, where their month is long enough.
+fn day_of_month(dates: impl Iterator<Item = Date> + Clone) -> Option<i8> {
+    let inside = dates.clone().find(|date| date.day() < date.days_in_month());
+    let day = inside.map_or(Grid::MONTH_END, Date::day);
+    dates.clone().all(|date| date.day() == day.min(date.days_in_month())).then_some(day)
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -93,7 +93,7 @@ fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
 /// Where no date settles the order, the grid may: the firsts of each month over two years, read
 /// the wrong way, are two clumps of twelve days.
 fn date_order(evidence: Evidence, tracks: &Tracks) -> Result<Option<DateOrder>, Fault> {
-    let regular = |order| tracks.iter().filter(|track| track.fit(order).is_ok()).count();
+    let regular = |order| tracks.values().filter(|track| track.fit(order).is_ok()).count();
     match evidence {
         Evidence::Irrelevant => Ok(None),
         Evidence::Settled(order) => Ok(Some(order)),
@@ -115,10 +115,10 @@ fn assemble(
 ) -> Result<(Vec<Series>, Vec<Unusable>), Fault> {
     let column = roles.value.name();
     let order = findings.date_order.unwrap_or(DateOrder::DayFirst);
-    let tracks = tracks.into_named();
+
     let (mut series, mut unusable) = (Vec::with_capacity(tracks.len()), Vec::new());
     for (id, track) in tracks {
-        let id = if roles.id.is_some() { id } else { column.clone() };
+        let id = if roles.id.is_some() { id.into() } else { column.clone() };
         match track.into_series(id, &column, order, &mut findings.changes) {
             Ok(usable) => series.push(usable),
             Err(left_out) => unusable.push(left_out),

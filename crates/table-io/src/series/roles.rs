@@ -12,7 +12,7 @@ pub(super) struct Roles<'a> {
     pub(super) value: Column<'a>,
     pub(super) time: Option<Column<'a>>,
     pub(super) id: Option<Column<'a>>,
-    /// The other columns that have anything in them.
+    /// The other columns, less those with neither a name nor anything in them.
     pub(super) unused: Vec<Column<'a>>,
 }
 
@@ -50,7 +50,7 @@ pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a
         value: value.column,
         time: time.map(|clues| clues.column),
         id: id.map(|clues| clues.column),
-        unused: pool.free.iter().filter(|c| c.kind != Kind::Missing).map(|c| c.column).collect(),
+        unused: pool.free.iter().filter(|c| !c.is_padding()).map(|c| c.column).collect(),
     })
 }
 
@@ -85,14 +85,17 @@ impl<'a> Pool<'a> {
 
     /// Whether a column of values would remain without this one.
     fn can_spare(&self, clues: &Clues) -> bool {
-        let is_other = |other: &Clues| other.column.index != clues.column.index;
         // Beside a time or an id, a column that is empty or full of faults is still the values.
-        let has_partner = self.free.len() == 2 && (clues.name != Name::Other || clues.counts);
-        let is_named_value = clues.is_duration && self.free.iter().any(|c| c.kind == Kind::Text);
+        let has_role = (clues.name != Name::Other && !clues.is_duration)
+            || (clues.counts && clues.column.index == 0);
+        let is_value =
+            |other: &Clues| other.may_be_value() || (has_role && other.name == Name::Other);
         !self.needs_value
             || clues.kind != Kind::Number
-            || (has_partner && !is_named_value && clues.column.index == self.free[0].column.index)
-            || self.free.iter().any(|other| is_other(other) && other.may_be_value())
+            || self
+                .free
+                .iter()
+                .any(|other| other.column.index != clues.column.index && is_value(other))
     }
 
     fn time_candidates(&self) -> Result<Vec<usize>, Fault> {

@@ -11,9 +11,11 @@ use crate::options::DateOrder;
 use crate::table::date::{self, Order, Written};
 use crate::table::{Column, Kind, NumberReader, Row};
 
-pub(super) const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
+const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
+/// A day in microseconds.
+pub(super) const DAY: i64 = 24 * 60 * 60 * 1_000_000;
 /// The day that spreadsheets count from.
-const SERIAL_EPOCH: Date = date(1899, 12, 30);
+const SERIAL_EPOCH: DateTime = date(1899, 12, 30).at(0, 0, 0, 0);
 
 /// A time as an integer, so that evenly spaced ones can be stored as a start and a step.
 #[derive(Clone, Copy)]
@@ -38,7 +40,11 @@ pub(super) enum Form {
 pub(super) enum Time {
     Whole(i64),
     Fraction(f64),
-    Date { local: DateTime, offset: Option<Offset> },
+    /// Microseconds from [`EPOCH`] on the local clock.
+    Date {
+        micros: i64,
+        offset: Option<Offset>,
+    },
 }
 
 impl Stamp {
@@ -58,35 +64,46 @@ impl Stamp {
         }
     }
 
+    #[inline]
     pub(super) fn resolve(self, order: DateOrder) -> Time {
         match self.form {
             Form::Whole => Time::Whole(self.ticks),
             Form::Fraction => Time::Fraction(f64::from_bits(self.ticks.cast_unsigned())),
-            Form::Date { offset, ambiguous } => {
-                let read = EPOCH.saturating_add(SignedDuration::from_micros(self.ticks));
-                let is_swapped = ambiguous && order == DateOrder::MonthFirst;
-                let local = if is_swapped { date::swap(read).unwrap_or(read) } else { read };
-                Time::Date { local, offset }
+            Form::Date { offset, ambiguous: true } if order == DateOrder::MonthFirst => {
+                let swapped = date::swap(civil(self.ticks)).map_or(self.ticks, micros);
+                Time::Date { micros: swapped, offset }
             }
+            Form::Date { offset, .. } => Time::Date { micros: self.ticks, offset },
         }
     }
 }
 
+/// The inverse of [`micros`].
+pub(super) fn civil(micros: i64) -> DateTime {
+    EPOCH.saturating_add(SignedDuration::from_micros(micros))
+}
+
 /// Microseconds from [`EPOCH`]. The calendar's ten thousand years each way fit with room to spare.
-pub(super) fn micros(local: DateTime) -> i64 {
+fn micros(local: DateTime) -> i64 {
     local.duration_since(EPOCH).as_micros() as i64
 }
 
 impl Time {
+    /// The time as an integer: microseconds on the local clock for a date.
+    pub(super) fn local_ticks(self) -> i64 {
+        match self {
+            Self::Whole(ticks) | Self::Date { micros: ticks, .. } => ticks,
+            Self::Fraction(number) => number as i64,
+        }
+    }
+
     /// The time as an integer: microseconds of UTC for a date.
     pub(super) fn ticks(self) -> i64 {
-        match self {
-            Self::Whole(whole) => whole,
-            Self::Fraction(number) => number as i64,
-            Self::Date { local, offset } => {
-                micros(local) - 1_000_000 * i64::from(offset.map_or(0, Offset::seconds))
-            }
-        }
+        self.local_ticks() - 1_000_000 * i64::from(self.offset().map_or(0, Offset::seconds))
+    }
+
+    pub(super) fn offset(self) -> Option<Offset> {
+        if let Self::Date { offset, .. } = self { offset } else { None }
     }
 
     /// The time as a number that orders it.
@@ -100,8 +117,8 @@ impl fmt::Display for Time {
         match *self {
             Self::Whole(whole) => whole.fmt(f),
             Self::Fraction(number) => write!(f, "{number:?}"),
-            Self::Date { local, .. } if local == local.start_of_day() => local.date().fmt(f),
-            Self::Date { local, .. } => local.fmt(f),
+            Self::Date { micros, .. } if micros % DAY == 0 => civil(micros).date().fmt(f),
+            Self::Date { micros, .. } => civil(micros).fmt(f),
         }
     }
 }
@@ -138,17 +155,18 @@ pub(super) enum Evidence {
 
 impl<'a> TimeReader<'a> {
     pub(super) fn new(column: Column<'a>, order: Option<DateOrder>) -> Self {
-        let all = |parse: fn(&str) -> Option<Date>| {
-            column
-                .sample()
-                .filter(|cell| Kind::of(cell).is_data())
-                .all(|cell| parse(cell).is_some())
+        let numbers = || column.sample().filter(|cell| Kind::of(cell).is_data());
+        // Day numbers look like step numbers, unless the name or the calendar gives them away.
+        let name = column.name().to_lowercase();
+        let is_named_date = ["date", "datum", "timestamp"].iter().any(|word| name.contains(word));
+        let is_serial = |cell| {
+            parse_serial(cell).is_some_and(|local| {
+                is_named_date || local.day() == 1 || local.day() == local.days_in_month()
+            })
         };
         let notation = match column.kind() {
-            Kind::Number if all(parse_digits) => Notation::Digits,
-            Kind::Number if all(parse_serial) && column.name().to_lowercase().contains("date") => {
-                Notation::Serial
-            }
+            Kind::Number if numbers().all(|cell| parse_digits(cell).is_some()) => Notation::Digits,
+            Kind::Number if numbers().all(is_serial) => Notation::Serial,
             Kind::Number => Notation::Numbers(column.number_reader()),
             _ => Notation::Dates,
         };
@@ -156,14 +174,18 @@ impl<'a> TimeReader<'a> {
     }
 
     #[inline]
-    pub(super) fn read(&mut self, row: Row) -> Result<Stamp, CellFault> {
+    pub(super) fn read(&mut self, row: Row) -> Result<Stamp, Fault> {
+        self.read_cell(row).map_err(|fault| self.column.fault(row, fault))
+    }
+
+    #[inline]
+    fn read_cell(&mut self, row: Row) -> Result<Stamp, CellFault> {
         let cell = row.cell(self.column.index);
-        let plain =
-            |date: Date| Written { local: date.into(), offset: None, order: Order::Irrelevant };
+        let plain = |local| Written { local, offset: None, order: Order::Irrelevant };
         let written = match &mut self.notation {
             Notation::Numbers(reader) => return read_number(reader, cell),
             Notation::Dates => date::parse(cell),
-            Notation::Digits => parse_digits(cell).map(plain),
+            Notation::Digits => parse_digits(cell).map(DateTime::from).map(plain),
             Notation::Serial => parse_serial(cell).map(plain),
         };
         let written = written.ok_or(CellFault::NotATime)?;
@@ -220,7 +242,7 @@ fn parse_digits(cell: &str) -> Option<Date> {
 }
 
 /// Only the years 1927 to 2118 are believed, so that step numbers and years are not taken for days.
-fn parse_serial(cell: &str) -> Option<Date> {
-    let days: i64 = cell.parse().ok().filter(|days| (10_000..80_000).contains(days))?;
-    SERIAL_EPOCH.checked_add(SignedDuration::from_hours(24 * days)).ok()
+fn parse_serial(cell: &str) -> Option<DateTime> {
+    let days: f64 = cell.parse().ok().filter(|days| (10_000.0..80_000.0).contains(days))?;
+    SERIAL_EPOCH.checked_add(SignedDuration::from_secs((days * 86_400.0).round() as i64)).ok()
 }

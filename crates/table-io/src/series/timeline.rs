@@ -1,5 +1,7 @@
 //! The time and line of each row of a series, in almost no memory when both advance evenly.
 
+use dataset::Grid;
+
 use super::stamp::{Form, Stamp, Time};
 use crate::options::DateOrder;
 
@@ -36,6 +38,20 @@ impl Timeline {
             self.runs.reserve_exact(1);
         }
         self.runs.push(Run { form, ticks, tick_step: 0, line, line_step: 0, rows: 1 });
+    }
+
+    /// The grid of step numbers that rise evenly, which needs no fitting and no sorting.
+    pub(super) fn even_steps(&self) -> Option<Grid> {
+        let [Run { form: Form::Whole, ticks, tick_step: step @ 1.., rows, .. }] = self.runs[..]
+        else {
+            return None;
+        };
+        let is_unwrapped = ticks.checked_add(step.checked_mul(rows.into())?).is_some();
+        is_unwrapped.then_some(Grid::Numbers {
+            start: ticks as f64,
+            step: step as f64,
+            decimals: 0,
+        })
     }
 
     /// Each row's time and line, in file order.

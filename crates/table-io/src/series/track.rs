@@ -41,7 +41,7 @@ impl Track {
         } else if self.timeline.rows(order).next().is_none() {
             Ok(Grid::rows())
         } else {
-            self.arrange(order, changes)
+            self.timeline.even_steps().map_or_else(|| self.arrange(order, changes), Ok)
         };
         self.values.shrink_to_fit();
         match grid {

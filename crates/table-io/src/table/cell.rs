@@ -48,22 +48,30 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 /// Whether `cell` opens a comment. In a table, `#1` and `#N/A` do not, but `# note` does.
 #[inline]
 pub(super) fn opens_comment(cell: &str, is_alone: bool) -> bool {
-    cell.strip_prefix('#').is_some_and(|rest| {
-        // Spreadsheet errors, such as #DIV/0! and #NAME?, are cells.
-        let is_cell = is_missing(cell) || (rest.ends_with(['!', '?']) && !rest.contains(' '));
-        !is_cell && (is_alone || rest.is_empty() || rest.starts_with([' ', '#']))
-    })
+    let is_code_fence = is_alone && cell.starts_with("```");
+    is_code_fence
+        || cell.strip_prefix('#').is_some_and(|rest| {
+            // Spreadsheet errors, such as #DIV/0! and #NAME?, are cells.
+            let is_cell = is_missing(cell) || (rest.ends_with(['!', '?']) && !rest.contains(' '));
+            !is_cell && (is_alone || rest.is_empty() || rest.starts_with([' ', '#']))
+        })
 }
 
 /// `cell` without padding, and without the quotes that the parser leaves after padding.
-#[inline]
+#[inline(always)]
 pub(super) fn trim(cell: &str) -> &str {
-    let is_plain = |byte: &u8| byte.is_ascii_graphic() && *byte != b'"';
+    let is_plain = |byte: &u8| matches!(byte, b'#'..=b'~');
     let bytes = cell.as_bytes();
     if bytes.first().is_none_or(is_plain) && bytes.last().is_none_or(is_plain) {
-        return cell;
+        cell
+    } else {
+        strip_padding(cell)
     }
-    let bare = cell.trim_matches(|c: char| c.is_whitespace() || c.is_control() || c == '\u{feff}');
+}
+
+fn strip_padding(cell: &str) -> &str {
+    let bare =
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\x1a' | '\u{feff}'));
     let unquoted = bare.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     unquoted.filter(|_| cell.starts_with(' ')).unwrap_or(bare)
 }

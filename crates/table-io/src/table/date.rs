@@ -44,6 +44,11 @@ pub(crate) fn parse(cell: &str) -> Option<Written> {
     })
 }
 
+/// Whether `cell` is a time without a date.
+pub(crate) fn is_time_of_day(cell: &str) -> bool {
+    cell.contains(':') && parse_clock(cell).is_some()
+}
+
 /// `local` with its day and month exchanged, if that is a date.
 pub(crate) fn swap(local: DateTime) -> Option<DateTime> {
     local.with().month(local.day()).day(local.month()).build().ok()

@@ -30,7 +30,7 @@ impl Layout {
         let start = match header {
             Some(header) => {
                 let is_preamble =
-                    |row: &&SampleRow| row.is_comment() || is_units(row, &rows[header]);
+                    |row: &&SampleRow| row.is_comment() || is_units(row, &rows[header], &kinds);
                 header + 1 + rows[header + 1..].iter().take_while(is_preamble).count()
             }
             None => {
@@ -82,10 +82,16 @@ fn first_typical_row(rows: &[SampleRow], kinds: &[Kind]) -> Option<usize> {
     rows.iter().position(|row| score(row) == best)
 }
 
+/// Whether `row` has text in a column of numbers or dates.
+fn has_misplaced_text(row: &SampleRow, kinds: &[Kind]) -> bool {
+    data_columns(kinds).any(|(column, _)| row.kind(column) == Kind::Text)
+}
+
 /// Whether a row above the first typical one is data with a hole or a mistake, and not a title.
 fn is_faulty_data(row: &SampleRow, kinds: &[Kind]) -> bool {
-    let has_text = data_columns(kinds).any(|(column, _)| row.kind(column) == Kind::Text);
-    !row.is_comment() && row.cells.len() == kinds.len() && (matches(row, kinds) > 0 || !has_text)
+    !row.is_comment()
+        && row.cells.len() == kinds.len()
+        && (matches(row, kinds) > 0 || !has_misplaced_text(row, kinds))
 }
 
 fn find_header(rows: &[SampleRow], anchor: usize, kinds: &[Kind]) -> Option<usize> {
@@ -119,25 +125,30 @@ fn has_only_names(row: &SampleRow, typical: &SampleRow, kinds: &[Kind]) -> bool 
     let repeats_a_label =
         (0..kinds.len()).any(|c| typical.kind(c) == Kind::Text && row.cell(c) == typical.cell(c));
     matches(row, kinds) == 0
-        && data_columns(kinds).any(|(column, _)| row.kind(column) == Kind::Text)
+        && has_misplaced_text(row, kinds)
         && !repeats_a_label
         && (row.extent() > 1 || typical.extent() == 1)
 }
 
 /// Whether, of two adjacent rows of words, the upper is the header.
 fn belongs_below(lower: &SampleRow, upper: &SampleRow, kinds: &[Kind]) -> bool {
-    // In a lone column, a word below a one-word name is a faulty value and must be reported.
-    is_units(lower, upper) || (kinds.len() == 1 && !upper.cell(0).contains([' ', ':']))
+    // With one column of data, a row whose value is a word looks like a header. It must be
+    // reported, unless the row above is plainly a title.
+    let is_title = upper.filled() < lower.filled() || upper.cell(0).contains([' ', ':', '=']);
+    is_units(lower, upper, kinds) || (data_columns(kinds).count() == 1 && !is_title)
 }
 
-/// Whether `row` gives the units of `header`, or rules it off.
-fn is_units(row: &SampleRow, header: &SampleRow) -> bool {
+/// Whether `row` describes the columns of `header`: their units, a rule, or the row of ticker
+/// symbols that price downloads have.
+fn is_units(row: &SampleRow, header: &SampleRow, kinds: &[Kind]) -> bool {
     let is_unit = |cell: &String| {
         let is_bracketed = cell.starts_with(['(', '[']) && cell.ends_with([')', ']']);
         is_bracketed || cell.contains("---") || UNITS.split(' ').any(|u| u == cell.to_lowercase())
     };
-    let is_sparse = row.cell(0).is_empty() && row.filled() < header.filled();
-    row.data_bytes() == 0 && (is_sparse || row.cells.iter().any(is_unit))
+    let is_tickers = row.cell(0) == "Ticker" && kinds[0] == Kind::Date;
+    row.data_bytes() == 0
+        && has_misplaced_text(row, kinds)
+        && (row.filled() < header.filled() || is_tickers || row.cells.iter().any(is_unit))
 }
 
 fn names(header: &SampleRow, width: usize, separator: Separator) -> Vec<String> {

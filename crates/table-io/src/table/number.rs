@@ -49,11 +49,15 @@ impl NumberReader {
     /// The finite number in `cell`, or NaN if it is missing.
     #[inline]
     pub(crate) fn read(&mut self, cell: &str) -> Result<f64, CellFault> {
-        let is_plain = self.mark == Some(Decimal::Point) || !cell.bytes().any(|byte| byte == b'.');
-        match cell.parse::<f64>() {
-            Ok(number) if is_plain && number.is_finite() => Ok(number),
-            _ if cell::is_missing(cell) => Ok(f64::NAN),
-            _ => match self.read_formatted(cell)? {
+        // Most cells need no more than the standard parsers, and the integer one is the faster.
+        let plain = match self.mark {
+            Some(Decimal::Point) => cell.parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => cell.parse().ok().map(|whole: i64| whole as f64),
+        };
+        match plain {
+            Some(number) => Ok(number),
+            None if cell::is_missing(cell) => Ok(f64::NAN),
+            None => match self.read_formatted(cell)? {
                 number if number.is_infinite() => Err(CellFault::Infinite),
                 number => Ok(number),
             },

@@ -80,13 +80,15 @@ impl<R: BufRead> Records<R> {
     }
 
     /// Passes empty lines, which the parser would skip without saying where the row starts.
+    #[inline]
     fn find_row(&mut self) -> Result<bool, Fault> {
         self.empty_lines_above = 0;
         while let Some(&byte) = self.text.fill_buf()?.first() {
             // The text ends with one spare line feed.
-            let line = u32::try_from(self.parser.line()).ok();
-            let limit = MAX_LINES + u32::from(byte == b'\n');
-            self.line = line.filter(|&line| line <= limit).ok_or(Fault::TooManyLines)?;
+            if self.parser.line() > u64::from(MAX_LINES) + u64::from(byte == b'\n') {
+                return Err(Fault::TooManyLines);
+            }
+            self.line = self.parser.line() as u32;
             if byte != b'\n' {
                 return Ok(true);
             }
@@ -98,6 +100,7 @@ impl<R: BufRead> Records<R> {
     }
 
     /// Fills `bytes` and `ends`, and returns the number of bytes.
+    #[inline]
     fn parse_row(&mut self) -> Result<usize, Fault> {
         let line = self.line;
         let mut length = 0;
@@ -142,7 +145,7 @@ impl<'a> Row<'a> {
     }
 
     /// The trimmed text of a cell. Cells past the end of a short row are empty.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn cell(&self, column: usize) -> &'a str {
         let Some(&end) = self.ends.get(column) else { return "" };
         let start = column.checked_sub(1).map_or(0, |left| self.ends[left]);

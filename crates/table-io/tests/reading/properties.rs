@@ -1,0 +1,66 @@
+//! Claims about all files, tried on seeded random ones.
+
+use jiff::{Span, civil::date};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+use proptest::test_runner::RngSeed;
+
+use crate::{read, try_read};
+
+const CELLS: &str = "|ds|y|series|Total|NA|#|# a|\"|é|0|1|2|3|-1|0.5|1,5|1.234|1e308|-1e308|5e-324|\
+    9223372036854775807|-9223372036854775808|2024-01-31|01/02/2024|13/01/2024|0000-01-01|45292|\
+    9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;";
+
+fn assert_sound(file: &[u8], flags: &str) {
+    for series in try_read(file, flags).map(|reading| reading.series).unwrap_or_default() {
+        assert!(series.values.iter().any(|value| value.is_finite()));
+        assert!(series.values.iter().all(|value| !value.is_infinite()));
+        assert!(!series.grid.label(series.values.len()).is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 500,
+        rng_seed: RngSeed::Fixed(0),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn arbitrary_bytes_never_panic(noise in vec(any::<u8>(), 0..60), rows in 0..40_usize) {
+        assert_sound(&["1,2\n".repeat(rows).as_bytes(), &noise].concat(), "");
+    }
+
+    #[test]
+    fn arbitrary_tables_never_panic(
+        rows in vec(vec(select(CELLS.split('|').collect::<Vec<_>>()), 1..4), 0..7),
+        separator in select(&[",", ";", " ", "\t"]),
+        flags in select(&["", "--column 2 --time 1", "--time none", "--id 1", "--separator space"]),
+    ) {
+        let lines: Vec<_> = rows.iter().map(|cells| cells.join(separator)).collect();
+        assert_sound(lines.join("\n").as_bytes(), flags);
+    }
+
+    #[test]
+    fn every_value_comes_back_under_its_date_in_any_row_order(
+        indices in subsequence(Vec::from_iter(0..40_i64), 30..40).prop_shuffle(),
+        values in vec(-1e9..1e9_f64, 40),
+        start in 0..40_000_i64,
+        step in select(vec![Span::new().days(1), Span::new().days(7), Span::new().months(1)]),
+        format in select(&["%Y-%m-%d", "%d %b %Y", "%B %-d, %Y"]),
+    ) {
+        let rows: Vec<_> = indices.into_iter().zip(values).collect();
+        let start = date(1930, 1, 1).checked_add(Span::new().days(start)).unwrap();
+        let day = |index| start.checked_add(step.checked_mul(index).unwrap()).unwrap();
+        let lines = rows.iter().map(|&(index, y)| format!("{};{y}\n", day(index).strftime(format)));
+        let series = read(lines.collect::<String>(), "").series.remove(0);
+
+        let present = series.values.iter().enumerate().filter(|(_, value)| !value.is_nan());
+        let found: Vec<_> = present.map(|(index, &y)| (series.grid.label(index), y)).collect();
+        let mut expected: Vec<_> = rows.iter().map(|&(i, y)| (day(i).to_string(), y)).collect();
+        expected.sort_by(|a, b| a.0.cmp(&b.0));
+        prop_assert_eq!(found, expected);
+    }
+}

@@ -1,0 +1,109 @@
+//! Times to grids.
+
+use crate::{check, read, refuse, rows};
+
+/// A file with these times, whose values count its rows.
+fn at(times: &str) -> String {
+    let times: Vec<_> = times.split('|').collect();
+    format!("date,y\n{}", rows(times.len(), |row| format!("{},{}", times[row], row + 1)))
+}
+
+#[test]
+fn each_calendar_is_found_and_absent_rows_keep_their_place() {
+    let cases = [
+        ("0|2|6", "in steps of 2 from 0"),
+        ("0.1|0.2|0.4", "in steps of 0.1 from 0.1"),
+        ("1949.083|1949.167|1949.333", "in steps of 0.083 from 1949.083"),
+        (
+            "2024-01-05 23:30|2024-01-05 23:45|2024-01-06 00:15",
+            "every 15 minutes from 2024-01-05T23:30:00",
+        ),
+        ("2024-01-05|2024-01-06|2024-01-08", "daily from 2024-01-05"),
+        ("2024-01-11|2024-01-12|2024-01-16", "on weekdays from 2024-01-11"),
+        ("1958-03-28|1958-04-04|1958-04-18", "weekly from 1958-03-28"),
+        ("2024-01-30|2024-02-29|2024-04-30", "monthly from 2024-01-30"),
+        ("Nov 2023|Dec 2023|Feb 2024", "monthly from 2023-11-01"),
+        ("202311|202312|202402", "monthly from 2023-11-01"),
+        ("20240131|20240201|20240203", "daily from 2024-01-31"),
+        ("45292|45323|45383", "monthly from 2024-01-01"),
+        ("2023-Q4|2024-Q1|2024-Q3", "quarterly from 2023-10-01"),
+        ("2020-12-31|2021-12-31|2023-12-31", "yearly from 2020-12-31"),
+    ];
+    for (times, grid) in cases {
+        check(at(times), "", &format!("{grid}: 1 2 NaN 3"));
+    }
+}
+
+#[test]
+fn month_ends_lead_to_month_ends() {
+    assert_eq!(read(at("2023-06-30|2023-09-30"), "").series[0].grid.label(2), "2023-12-31");
+}
+
+#[test]
+fn a_change_of_offset_breaks_neither_hours_nor_days() {
+    let hours = "2024-10-27T02:00+02:00|2024-10-27T02:00+01:00|2024-10-27T03:00+01:00";
+    check(at(hours), "", "hourly from 2024-10-27T01:00:00+01:00: 1 2 3");
+    let days = "2024-03-09 00:00-05:00|2024-03-10 00:00-05:00|2024-03-11 00:00-04:00";
+    check(at(days), "", "daily from 2024-03-09: 1 2 3");
+}
+
+#[test]
+fn rows_are_sorted_only_by_a_time_column() {
+    check(at("3|2|1"), "", "in steps of 1 from 1: 3 2 1");
+    check(at("2024-02|2024-03|2024-01"), "", "monthly from 2024-01-01: 3 1 2");
+    check(at("3|2|1"), "--time none", "in row order from 1: 1 2 3");
+}
+
+#[test]
+fn the_whole_column_settles_day_and_month() {
+    check(at("11/01/2024|12/01/2024|13/01/2024"), "", "daily from 2024-01-11: 1 2 3");
+    check(at("01/11/2024|01/12/2024|01/13/2024"), "", "daily from 2024-01-11: 1 2 3");
+    check(at("01.02.2024|01.03.2024"), "", "monthly from 2024-02-01: 1 2");
+    check(at("11/1/2023|12/1/2023|1/1/2024"), "", "monthly from 2023-11-01: 1 2 3");
+    refuse(at("13/01/2024|01/14/2024"), "", &["line 3", "with the day first"]);
+}
+
+#[test]
+fn the_date_that_settles_the_order_may_come_late() {
+    let early = rows(3000, |id| format!("s{id},01/12/2024,1"));
+    let reading = read(format!("series,date,y\n{early}s0,01/13/2024,2\n"), "");
+    assert_eq!(reading.series[2999].grid.label(0), "2024-01-12");
+}
+
+#[test]
+fn an_unsettled_order_needs_the_flag() {
+    let file = at("01/02/2024|01/03/2024");
+    refuse(&file, "", &["line 2", "\"01/02/2024\"", "--date-order dmy"]);
+    check(&file, "--date-order dmy", "monthly from 2024-02-01: 1 2");
+    check(&file, "--date-order mdy", "daily from 2024-01-02: 1 2");
+}
+
+#[test]
+fn duplicates_count_once_and_conflicts_name_both_lines() {
+    check("t,y\n1,5\n2,6\n1,5\n", "", "in steps of 1 from 1: 5 6");
+    refuse(at("2024-01-01|2024-01-02|2024-01-01"), "", &["lines 2 and 4", "2024-01-01 (1 and 3)"]);
+}
+
+#[test]
+fn times_off_any_grid_point_at_row_order() {
+    for times in ["0|7|12|25", "0.1|0.37|0.52|1.3", "2024-01-01|2024-02-01|2024-02-15|2024-04-01"] {
+        refuse(at(times), "", &["no regular grid", "--time none"]);
+    }
+    refuse(at("Jan|Feb"), "", &["line 2", "\"Jan\" is not a time", "--time none"]);
+}
+
+#[test]
+fn a_stray_time_is_named_and_makes_no_giant_grid() {
+    refuse(at("1|2|3|9000000000000000000"), "", &["on line 5", "--time none"]);
+    refuse(at("2024-01-01|2204-01-02|2024-01-03|2024-01-04"), "", &["2204-01-02 on line 3"]);
+}
+
+#[test]
+fn a_faulty_series_costs_the_others_nothing() {
+    let faulty = "series,t,y\nclash,1,1\nclash,1,2\nblank,1,\nfar,1,1\nfar,2,1\nfar,999,1\n";
+    let file = format!("{faulty}good,1,5\ngood,2,6\n");
+    check(&file, "", "good in steps of 1 from 1: 5 6");
+    let ids: Vec<_> = read(file, "").unusable.into_iter().map(|series| series.id).collect();
+    assert_eq!(ids, ["clash", "blank", "far"]);
+    refuse(faulty, "", &["no series is usable", "\"clash\"", "lines 2 and 3"]);
+}
