@@ -1,0 +1,75 @@
+//! A document as one web page.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::document::Block;
+use crate::{Document, Figure, Table};
+
+/// Browsers lay out a longer table slowly, and nobody reads it.
+const MAX_ROWS: usize = 500;
+
+pub(crate) fn page(document: &Document) -> Markup {
+    html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { @if document.title.is_empty() { "Report" } @else { (document.title) } }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body { main { @for part in &document.blocks { (block(part)) "\n" } } }
+        }
+    }
+}
+
+fn block(block: &Block) -> Markup {
+    match block {
+        Block::Heading(level, text) => html! {
+            (PreEscaped(format!("<h{level}>"))) (text) (PreEscaped(format!("</h{level}>")))
+        },
+        Block::Paragraph(text) => html! { p { (text) } },
+        Block::Code(text) => html! { pre { code { (text) } } },
+        Block::Table(content) => table(content),
+        Block::Figure(content) => figure(content),
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let classes: Vec<_> = table.numeric().map(|numeric| numeric.then_some("number")).collect();
+    let left_out = table.rows.len().saturating_sub(MAX_ROWS);
+    html! {
+        figure {
+            @if !table.title.is_empty() { figcaption.title { (table.title) } }
+            div.scroll { table {
+                thead { tr { @for (name, class) in table.columns.iter().zip(&classes) {
+                    th scope="col" class=[class] { (name) }
+                } } }
+                tbody { @for row in table.rows.iter().take(MAX_ROWS) {
+                    tr { @for (cell, class) in row.iter().zip(&classes) {
+                        td class=[class] {
+                            @if cell.is_marked() { strong { (cell) } } @else { (cell) }
+                        }
+                    } }
+                } }
+            } }
+            @if left_out > 0 {
+                p.note { (left_out) " of " (table.rows.len()) " rows left out." }
+            }
+            @for note in &table.notes { p.note { (note) } }
+        }
+    }
+}
+
+/// A wide drawing shrunk to a phone is illegible, so the style sheet chooses between two.
+fn figure(figure: &Figure) -> Markup {
+    html! {
+        figure {
+            div.wide role="img" aria-label=(figure.caption) { (PreEscaped(figure.to_svg())) }
+            div.narrow role="img" aria-label=(figure.caption) {
+                (PreEscaped(figure.to_narrow_svg()))
+            }
+            figcaption.note { (figure.caption) }
+        }
+    }
+}
