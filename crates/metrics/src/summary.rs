@@ -63,6 +63,11 @@ impl Sample {
         Some(below + (above - below) * place.fract())
     }
 
+    /// The ends of the central range that holds `share` of the values.
+    pub fn central(&self, share: f64) -> [Option<f64>; 2] {
+        [-share, share].map(|side| self.quantile(0.5 + side / 2.0))
+    }
+
     /// The share of values below `value`, with equal ones counting half.
     pub fn rank(&self, value: f64) -> Option<f64> {
         let below = self.0.partition_point(|&v| v < value);
@@ -83,7 +88,7 @@ mod tests {
         let sample: Sample = [7.0, 1.0, f64::NAN, 3.0, 3.0, 11.0].into_iter().collect();
         assert_eq!([0.0, 0.5, 0.875, 1.0].map(|q| sample.quantile(q).unwrap()), [1., 3., 9., 11.]);
         assert_eq!([0.0, 3.0, 8.0].map(|v| sample.rank(v).unwrap()), [0.0, 0.4, 0.8]);
-        assert_eq!(sample.mean(), Some(5.0));
+        assert_eq!((sample.mean(), sample.central(0.75)), (Some(5.0), [Some(2.0), Some(9.0)]));
     }
 
     #[test]

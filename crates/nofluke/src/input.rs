@@ -1,0 +1,82 @@
+//! The options that say how to read a file of series.
+
+use std::path::PathBuf;
+
+use table_io::{DateOrder, Decimal, Options, Reading, Separator};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct Input {
+    /// A CSV file, or - for standard input
+    #[arg(help_heading = None)]
+    pub(crate) file: PathBuf,
+    /// The column of values, by name or number
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    /// The column of times, or "none" for the order of the rows
+    #[arg(long, value_name = "NAME")]
+    time: Option<String>,
+    /// The column that tells series apart, or "none"
+    #[arg(long, value_name = "NAME")]
+    id: Option<String>,
+    /// What separates cells: comma, semicolon, tab, pipe, space or none
+    #[arg(long, value_name = "KIND")]
+    separator: Option<Separator>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<Decimal>,
+    /// How to read 01/02/2024: dmy or mdy
+    #[arg(long, value_name = "ORDER")]
+    date_order: Option<DateOrder>,
+}
+
+impl Input {
+    pub(crate) fn options(&self) -> Options {
+        Options {
+            column: self.column.clone(),
+            time: self.time.clone(),
+            id: self.id.clone(),
+            separator: self.separator,
+            decimal: self.decimal,
+            date_order: self.date_order,
+        }
+    }
+
+    /// Reads the file, and says how unless `quiet`.
+    pub(crate) fn read(&self, options: &Options, quiet: bool) -> anyhow::Result<Reading> {
+        let reading = table_io::read_series(&self.file, options)?;
+        if !quiet {
+            eprintln!("{}: {}", self.file.display(), reading.summary);
+        }
+        Ok(reading)
+    }
+}
+
+/// A series that was left out, and why.
+pub(crate) struct Skipped {
+    pub(crate) id: String,
+    pub(crate) reason: String,
+}
+
+impl Skipped {
+    /// Those that the reader left out.
+    pub(crate) fn by_reader(reading: &Reading) -> Vec<Self> {
+        reading.unusable.iter().map(|series| Self::new(&series.id, &series.reason)).collect()
+    }
+
+    pub(crate) fn new(id: &str, reason: &impl ToString) -> Self {
+        Self { id: id.into(), reason: reason.to_string() }
+    }
+
+    /// Warns of the first few, and returns them all for the JSON.
+    pub(crate) fn report(all: &[Self]) -> serde_json::Value {
+        const SHOWN: usize = 5;
+        for Self { id, reason } in all.iter().take(SHOWN) {
+            eprintln!("warning: left out series {id:?}: {reason}");
+        }
+        if all.len() > SHOWN {
+            eprintln!("warning: left out {} more; --json lists them all", all.len() - SHOWN);
+        }
+        all.iter().map(|s| serde_json::json!({ "id": s.id, "reason": s.reason })).collect()
+    }
+}

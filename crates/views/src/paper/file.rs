@@ -1,0 +1,102 @@
+//! The runs on all the series of a user's file.
+
+use report::{Cell, Document, Table};
+
+use super::Run;
+use crate::words::{counted, yes_or_no};
+use crate::{forecast_columns, row};
+
+/// The most series that are shown one by one.
+const SHOWN: usize = 20;
+
+/// The answer, in a screenful.
+pub fn summary(runs: &[Run], levels: &[f64]) -> Document {
+    let mut page = Document::new("");
+    if let [run] = runs {
+        page.paragraph(run.finding()).code(run.outcome.champion.tree.to_string());
+        page.table(run.audit_table()).paragraph(run.shuffle_finding());
+        page.table(run.table_4()).table(outlook_table(run, levels));
+    } else {
+        page.table(overview(runs));
+    }
+    page
+}
+
+/// Every table and figure of each series.
+pub fn page(runs: &[Run], levels: &[f64]) -> Document {
+    let section = |run: &Run, title: &str| {
+        let mut page = run.page(title);
+        page.heading("Past the end").table(outlook_table(run, levels));
+        page
+    };
+    if let [run] = runs {
+        return section(run, &format!("The paper's decision machine on {}", run.series.id));
+    }
+    let mut page = Document::new("The paper's decision machine");
+    page.table(overview(runs));
+    for run in runs.iter().take(SHOWN) {
+        page.append(section(run, &run.series.id));
+    }
+    page
+}
+
+/// Each series' mean path past its end, in full precision, with bands at these levels in percent.
+pub fn forecast_table(runs: &[Run], levels: &[f64]) -> Table {
+    let mut table =
+        Table::new("Forecasts", ["id".into()].into_iter().chain(forecast_columns(levels)));
+    for run in runs {
+        for cells in outlook_rows(run, levels, &Cell::exact, &Cell::exact) {
+            table.push(row![run.series.id.as_str()].into_iter().chain(cells));
+        }
+    }
+    table
+}
+
+fn outlook_table(run: &Run, levels: &[f64]) -> Table {
+    let mut table = Table::new("The mean of 1,000 paths past the end", forecast_columns(levels));
+    let rows = outlook_rows(run, levels, &|value| run.amount(value, 2), &|p| Cell::fixed(p, 2));
+    rows.into_iter().for_each(|cells| table.push(cells));
+    table.note("The bands are the spread of the machine's own paths, and are not calibrated.")
+}
+
+fn outlook_rows(
+    run: &Run,
+    levels: &[f64],
+    amount: &dyn Fn(Option<f64>) -> Cell,
+    chance: &dyn Fn(f64) -> Cell,
+) -> Vec<Vec<Cell>> {
+    let (series, outlook) = (run.series, &run.outcome.outlook);
+    let rows = (series.values.len()..).zip(&outlook.steps).map(|(index, paths)| {
+        let bounds = levels.iter().flat_map(|level| paths.central(level / 100.0));
+        let first = row![series.grid.label(index), amount(paths.mean()), chance(outlook.p_up)];
+        first.into_iter().chain(bounds.map(amount)).collect()
+    });
+    rows.collect()
+}
+
+fn overview(runs: &[Run]) -> Table {
+    let met = runs.iter().filter(|run| run.outcome.champion.meets_rules).count();
+    let title = format!("{} of {} met the three rules", met, counted(runs.len(), "fit"));
+    let columns =
+        ["series", "meets the rules", "training SD", "replayed SD", "shuffle p", "cut short"];
+    let mut table = Table::new(title, columns);
+    for run in runs.iter().take(SHOWN) {
+        let champion = &run.outcome.champion;
+        table.push(row![
+            run.series.id.as_str(),
+            yes_or_no(champion.meets_rules),
+            Cell::fixed(champion.fit.sd, 2),
+            Cell::fixed(run.audit.champion.mean.sd, 2),
+            Cell::fixed(run.audit.shuffles.as_ref().map(|shuffles| shuffles.p_value), 2),
+            yes_or_no(run.cut_short),
+        ]);
+    }
+    let rest = if runs.len() > SHOWN {
+        format!(" These are the first {SHOWN}; --json has all.")
+    } else {
+        String::new()
+    };
+    table.note(format!(
+        "This judges the fits only: a tree that sees no data cannot tell whether a series has a law.{rest}"
+    ))
+}

@@ -1,0 +1,45 @@
+//! Timings, alone or beside the peers.
+
+mod paper;
+mod peers;
+
+use std::time::Instant;
+
+use clap::ValueEnum;
+use peers::Peers;
+
+/// Time nofluke on this machine
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Also build the peers under target/ and run them, which needs Python 3 and the network
+    #[arg(long)]
+    peers: bool,
+    /// Run just this benchmark
+    #[arg(long, value_enum)]
+    only: Option<Benchmark>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Benchmark {
+    Paper,
+}
+
+pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+    let peers = args.peers.then(Peers::install).transpose()?;
+    for &benchmark in Benchmark::value_variants() {
+        if args.only.is_none_or(|only| only == benchmark) {
+            let tables = match benchmark {
+                Benchmark::Paper => paper::run(peers.as_ref())?,
+            };
+            tables.iter().for_each(|table| println!("{}", table.to_text()));
+        }
+    }
+    Ok(())
+}
+
+/// The result of `work` on this many threads, and the seconds that it took.
+fn timed<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> anyhow::Result<(T, f64)> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let started = Instant::now();
+    Ok((pool.install(work), started.elapsed().as_secs_f64()))
+}
