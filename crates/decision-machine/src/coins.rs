@@ -64,7 +64,7 @@ mod tests {
     fn the_listed_outcomes_have_the_strategies_exact_mean_belief() {
         for slot in 0..200 {
             let rng = &mut evo_engine::stream(0, 0, slot);
-            let tree = GateTree::random(MAX_NODES, rng, GateNode::random);
+            let tree = GateTree::random(1..=MAX_NODES, rng, GateNode::random);
             let (coins, mut evaluator) = (SharedCoins::of(&tree), Evaluator::default());
             let batch = |first| {
                 let mut tosses = coins.tosses(first);

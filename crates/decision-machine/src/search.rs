@@ -72,7 +72,8 @@ impl Problem for Search<'_> {
     type Scratch = Sampler;
 
     fn spawn(&self, rng: &mut Stream) -> GateTree {
-        GateTree::random(MAX_NODES, rng, GateNode::random)
+        // Crossover within a limit shrinks trees, so they start in the upper half of the range.
+        GateTree::random(MAX_NODES / 2..=MAX_NODES, rng, GateNode::random)
     }
 
     fn breed(&self, parents: &Parents<Self>, child: &mut GateTree, rng: &mut Stream) {

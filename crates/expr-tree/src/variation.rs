@@ -1,6 +1,6 @@
 //! Random trees, subtree crossover and subtree mutation.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rand::{Rng, RngExt};
 
@@ -16,14 +16,14 @@ pub enum Shape {
 }
 
 impl<N: Node> Tree<N> {
-    /// A random tree. Every possible size up to `max_size` is equally likely.
+    /// A random tree. Every odd size in `sizes` is equally likely.
     pub fn random<R: Rng>(
-        max_size: usize,
+        sizes: RangeInclusive<usize>,
         rng: &mut R,
         mut draw: impl FnMut(Shape, &mut R) -> N,
     ) -> Self {
-        let mut tree = Self { entries: Vec::with_capacity(max_size) };
-        tree.grow(random_branches(max_size, rng), rng, &mut draw);
+        let mut tree = Self { entries: Vec::with_capacity(*sizes.end()) };
+        tree.grow(random_branches(sizes, rng), rng, &mut draw);
         tree
     }
 
@@ -54,7 +54,7 @@ impl<N: Node> Tree<N> {
         mut draw: impl FnMut(Shape, &mut R) -> N,
     ) {
         let cut = self.random_span(rng);
-        let branches = random_branches(self.room(&cut, max_size).min(max_graft), rng);
+        let branches = random_branches(1..=self.room(&cut, max_size).min(max_graft), rng);
         self.entries.drain(cut.clone());
         let kept = self.size();
         self.grow(branches, rng, &mut draw);
@@ -99,6 +99,6 @@ impl<N: Node> Tree<N> {
     }
 }
 
-fn random_branches(max_size: usize, rng: &mut impl Rng) -> u32 {
-    rng.random_range(0..=max_size.saturating_sub(1) as u32 / 2)
+fn random_branches(sizes: RangeInclusive<usize>, rng: &mut impl Rng) -> u32 {
+    rng.random_range(*sizes.start() as u32 / 2..=(*sizes.end() as u32 - 1) / 2)
 }

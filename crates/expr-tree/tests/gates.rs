@@ -92,7 +92,7 @@ fn a_payload_travels_with_its_choice_through_crossover() {
 }
 
 fn random(max_size: usize, rng: &mut Pcg64Mcg) -> GateTree {
-    Tree::random(max_size, rng, GateNode::random)
+    Tree::random(1..=max_size, rng, GateNode::random)
 }
 
 proptest! {

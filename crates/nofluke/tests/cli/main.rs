@@ -1,5 +1,4 @@
 //! The built command, driven as a user drives it.
-#![expect(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod generate;
 mod paper;
