@@ -12,6 +12,8 @@ const MIN_RELATIVE_SPAN: f64 = 1e-12;
 const MARGIN: f64 = 0.04;
 /// The most gaps between ticks. Where labels would collide, the plot shows fewer.
 const MAX_STEPS: f64 = 10.0;
+/// Labels of this many characters are not worth shortening with an exponent.
+const SHORT_LABEL: usize = 7;
 
 /// The least and greatest of some finite values.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -75,11 +77,17 @@ pub(super) fn range(data: Option<Extent>) -> Extent {
 /// Round values within `range`, at most `steps` gaps apart from first to last.
 pub(super) fn ticks(range: Extent, steps: f64) -> Vec<Tick> {
     let step = Step::new(range, steps.clamp(2.5, MAX_STEPS));
-    let magnitude = exponent(&format!("{:e}", range.magnitude()));
-    let label = |value: f64| match magnitude {
-        _ if value == 0.0 => "0".to_owned(),
-        -3..7 => format!("{value:.*}", (-step.power).max(0) as usize),
-        _ => format!("{value:e}"),
+    let decimals = (-step.power).max(0) as usize;
+    let positional = |value| format!("{value:.decimals$}");
+    let scientific = |value| format!("{value:e}");
+    let longest = |write: &dyn Fn(f64) -> String| {
+        step.multiples(range).map(|value| write(value).len()).max().unwrap_or_default()
+    };
+    let is_positional = longest(&positional) <= longest(&scientific).max(SHORT_LABEL);
+    let label = |value: f64| match value {
+        0.0 => "0".to_owned(),
+        _ if is_positional => positional(value),
+        _ => scientific(value),
     };
     step.multiples(range).map(|value| Tick { value, label: label(value) }).collect()
 }
@@ -119,5 +127,51 @@ impl Step {
         counts
             .map(move |count| self.times(count))
             .filter(move |v| (range.lo..=range.hi).contains(v))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn labels(lo: f64, hi: f64) -> String {
+        let ticks = ticks(range(Extent::of([lo, hi])), 6.0);
+        ticks.into_iter().map(|tick| tick.label).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn ticks_are_round_and_short_at_every_scale() {
+        assert_eq!(labels(0.0, 0.5), "0 0.1 0.2 0.3 0.4 0.5");
+        assert_eq!(labels(-1.0, 1.0), "-1 0 1");
+        assert_eq!(labels(1e-300, 4e-300), "1e-300 2e-300 3e-300 4e-300");
+        assert_eq!(labels(-1e300, 1e300), "-1e300 -5e299 0 5e299 1e300");
+        assert_eq!(labels(f64::MIN, f64::MAX), "-1e308 0 1e308");
+        assert_eq!(labels(1e9, 1e9 + 2.0), "1000000000 1000000001 1000000002");
+    }
+
+    #[test]
+    fn a_constant_gets_room_around_it() {
+        assert_eq!(labels(0.0, 0.0), "-1 0 1");
+        assert_eq!(labels(100.0, 100.0), "90 95 100 105 110");
+        assert_eq!(labels(0.3, 0.1 + 0.2), "0.28 0.30 0.32");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(0),
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn any_data_lie_within_an_axis_of_distinct_ticks(lo: f64, hi: f64, near: bool) {
+            let hi = if near { lo * (1.0 + 1e-11) } else { hi };
+            let range = range(Extent::of([lo, hi]));
+            prop_assert!((0.0..=1.0).contains(&range.share(lo)));
+            let ticks = ticks(range, 6.0);
+            prop_assert!((1..=7).contains(&ticks.len()));
+            prop_assert!(ticks.windows(2).all(|pair| pair[0].label != pair[1].label));
+        }
     }
 }

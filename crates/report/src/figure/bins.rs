@@ -58,3 +58,41 @@ fn lattice(shares: &[f64]) -> Option<f64> {
     let mut candidates = (1..=MAX_LATTICE).map(|steps| steps as f64);
     candidates.find(|steps| shares.iter().all(|share| is_whole(share * steps)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn heights(values: &[f64]) -> Vec<f64> {
+        let bars = Bins::fit(values.to_vec()).unwrap().bars(values);
+        bars.iter().step_by(2).map(|edge| edge.hi).collect()
+    }
+
+    #[test]
+    fn evenly_spread_shares_make_level_bars() {
+        for whole in [1, 6, 29, 35, 100, 997] {
+            let shares: Vec<_> = (0..=whole).map(|k| f64::from(k) / f64::from(whole)).collect();
+            let heights = heights(&shares.repeat(50));
+            // The last bin may reach past the greatest value.
+            let (_, full) = heights.split_last().unwrap();
+            assert!(full.iter().all(|&height| height == full[0]), "{whole}: {heights:?}");
+        }
+    }
+
+    #[test]
+    fn a_bar_is_centred_on_its_value() {
+        let values = [3.0, 5.0, 5.0, 8.0];
+        let bars = Bins::fit(values.to_vec()).unwrap().bars(&values);
+        let edges: Vec<_> = bars.iter().map(|edge| format!("{:.3}", edge.x)).collect();
+        assert_eq!(edges, ["2.500", "3.500", "4.500", "5.500", "7.500", "8.500"]);
+        assert_eq!(heights(&values), [1.0, 2.0, 1.0]);
+    }
+
+    #[test]
+    fn every_value_is_counted_once() {
+        let roots: Vec<_> = (0..1000).map(|k| f64::from(k).sqrt()).collect();
+        assert_eq!(heights(&roots).iter().sum::<f64>(), 1000.0);
+        assert_eq!(heights(&[7.0; 3]), [3.0]);
+        assert_eq!(heights(&[f64::MIN, f64::MAX]), [1.0, 1.0]);
+    }
+}

@@ -86,9 +86,10 @@ impl<'a> Plot<'a> {
             canvas.path([(left, y), (right, y)], GRID, 1.0);
             canvas.text(&tick.label, (left - 6.0, y), Font::TICK, HPos::Right);
         }
-        let label = Font::LABEL.fit(&self.panel.y_label, bottom - top + 2.0 * LINE, 1).concat();
         let at = (self.cell.left + MARGIN + LINE / 2.0, (top + bottom) / 2.0);
-        canvas.upright_text(&label, at, Font::LABEL);
+        for line in Font::LABEL.fit(&self.panel.y_label, bottom - top + 2.0 * LINE, 1) {
+            canvas.upright_text(&line, at, Font::LABEL);
+        }
     }
 
     fn draw_x_axis(&self, canvas: &Canvas<'_>) {
@@ -102,9 +103,10 @@ impl<'a> Plot<'a> {
             let at = (x.min(self.cell.right - half).max(self.cell.left + half), bottom + 14.0);
             canvas.text(&tick.label, at, Font::TICK, HPos::Center);
         }
-        let label = Font::LABEL.fit(&self.panel.x_label, right - left + LINE, 1).concat();
         let at = ((left + right) / 2.0, bottom + 2.0 * LINE - 2.0);
-        canvas.text(&label, at, Font::LABEL, HPos::Center);
+        for line in Font::LABEL.fit(&self.panel.x_label, right - left + LINE, 1) {
+            canvas.text(&line, at, Font::LABEL, HPos::Center);
+        }
     }
 
     /// The panel's own ticks or else numbers, with enough left out that no two labels touch.
