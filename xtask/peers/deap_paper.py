@@ -27,7 +27,7 @@ MUTATION = 0.05
 MAX_NODES = 63
 # These depths keep the mean size of a tree near 40 nodes.
 INITIAL_DEPTH = 5
-GRAFT_DEPTHS = 2, 4
+GRAFT_DEPTHS = 0, 2
 MIN_SD = 0.8
 MIN_EOL = 0.3
 

@@ -167,7 +167,8 @@ mod tests {
     }
 
     fn random_trees() -> impl Iterator<Item = GateTree> {
-        (0..200).map(|slot| GateTree::random(1..=MAX_NODES, &mut stream(0, 0, slot), GateNode::random))
+        (0..200)
+            .map(|slot| GateTree::random(1..=MAX_NODES, &mut stream(0, 0, slot), GateNode::random))
     }
 
     #[test]

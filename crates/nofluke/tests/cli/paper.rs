@@ -26,7 +26,7 @@ fn a_walk_gets_a_fit_an_audit_and_the_same_bytes_on_any_thread_count() {
     let replayed = paper["audit"]["replay_tree"]["mean"]["sd"].as_f64().unwrap();
     assert!((replayed - rises.count() as f64 / 29.0).abs() < 1e-12);
 
-    assert_eq!(desk.read("walk.html").matches("<figure").count(), 3);
+    assert_eq!(desk.read("walk.html").matches("class=\"wide\"").count(), 3);
     assert!(
         desk.read("ahead.csv").starts_with("id,time,value,p_up,lo80,hi80,lo95,hi95\nvalue,36,")
     );
