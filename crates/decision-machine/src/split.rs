@@ -31,11 +31,11 @@ pub enum Error {
         "it has {0} points, but the paper's method takes at most {MAX_POINTS}; use a part of it"
     )]
     TooLong(usize),
-    /// No training move has a direction.
+    /// The training points after the start are all equal, or no move between neighbours is known.
     #[error(
-        "its training values never move from one point to the next, so there is no direction to guess; choose another column"
+        "it is constant, or has no two neighbouring values that differ, between its first point and the {0} held back to verify; choose another column or a shorter horizon"
     )]
-    Constant,
+    Constant(usize),
     /// A value is so large that sums would overflow.
     #[error("it holds {0:e}, but values must be within ±{MAX_VALUE:e}; rescale it")]
     TooLarge(f64),
@@ -53,6 +53,7 @@ pub struct Split {
 
 impl Split {
     /// Holds back the last `settings.horizon` points of `series`, in which NaN is a missing value.
+    /// Missing values at the end are dropped first.
     pub fn new(series: &[f64], settings: &Settings) -> Result<Self, Error> {
         let Settings { horizon, order, .. } = *settings;
         if !(1..=MAX_ORDER).contains(&order) {
@@ -65,12 +66,13 @@ impl Split {
             return Err(Error::TooLarge(value));
         }
         let observed = |values: &[f64]| values.iter().filter(|value| !value.is_nan()).count();
+        let series = &series[..series.iter().rposition(|x| !x.is_nan()).map_or(0, |last| last + 1)];
         let (training, verify) = series.split_at(series.len().saturating_sub(horizon));
         if observed(training) <= MIN_MOVES {
             let needed = horizon.saturating_add(MIN_MOVES + 1);
             return Err(Error::TooShort { points: observed(series), needed, horizon });
         }
-        let training = Training::new(training.to_vec(), order).ok_or(Error::Constant)?;
+        let training = Training::new(training.to_vec(), order).ok_or(Error::Constant(horizon))?;
         Ok(Self { training, verify: verify.to_vec() })
     }
 
@@ -82,6 +84,11 @@ impl Split {
     /// The move that led to each training point.
     pub fn moves(&self) -> &[f64] {
         &self.training.moves
+    }
+
+    /// How many points there are in all.
+    pub fn points(&self) -> usize {
+        self.training().len() + self.verify.len()
     }
 
     /// The points held back.

@@ -106,6 +106,12 @@ fn missing_points_and_extreme_scales_give_finite_figures() {
 }
 
 #[test]
+fn blank_rows_at_the_end_are_not_held_back_to_verify() {
+    let padded = [walk(36, 3), vec![f64::NAN; 8]].concat();
+    assert_eq!(split(&padded).verify(), &padded[30..36]);
+}
+
+#[test]
 fn an_interrupted_run_keeps_its_best_so_far() {
     let (split, monitor) = (split(&walk(36, 4)), Monitor::default());
     monitor.interrupt();
@@ -118,7 +124,7 @@ fn an_interrupted_run_keeps_its_best_so_far() {
 fn unusable_series_are_refused() {
     let refusal = |series: &[f64]| Split::new(series, &quick()).unwrap_err();
     assert_eq!(refusal(&[1.0, 2.0, 1.0]), Error::TooShort { points: 3, needed: 12, horizon: 6 });
-    assert_eq!(refusal(&[4.0; 30]), Error::Constant);
+    assert_eq!(refusal(&[4.0; 30]), Error::Constant(6));
     assert_eq!(refusal(&[1e300; 30]), Error::TooLarge(1e300));
     assert_eq!(refusal(&walk(100_001, 0)), Error::TooLong(100_001));
 }

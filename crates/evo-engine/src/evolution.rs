@@ -15,6 +15,26 @@ pub enum Scheme {
         /// How many compete to be a parent.
         tournament: usize,
     },
+    /// (μ+λ): the fittest of parents and children together survive, and each is as likely to breed.
+    ///
+    /// A child displaces a parent of equal fitness, and such twins survive only where there is room
+    /// to spare, so that copies of one genome cannot fill the population.
+    KeepBest {
+        /// μ, the number that survive.
+        parents: usize,
+        /// λ, the number bred in each generation.
+        children: usize,
+    },
+}
+
+impl Scheme {
+    /// The sizes of the population, of a brood and of a tournament.
+    fn sizes(self) -> (usize, usize, usize) {
+        match self {
+            Self::Generational { population, tournament } => (population, population, tournament),
+            Self::KeepBest { parents, children } => (parents, children, 1),
+        }
+    }
 }
 
 /// When a run ends, if the user does not end it first.
@@ -74,9 +94,9 @@ impl<'a, P: Problem> Evolution<'a, P> {
     ///
     /// # Panics
     ///
-    /// If the scheme's population is empty.
+    /// If the scheme's population or brood is empty.
     pub fn new(problem: &'a P, scheme: Scheme, seed: u64) -> Self {
-        let Scheme::Generational { population, .. } = scheme;
+        let (population, brood, _) = scheme.sizes();
         let spawn = |scratch: &mut P::Scratch, slot: usize| {
             let rng = &mut stream(seed, 0, slot as u64);
             let mut genome = problem.spawn(rng);
@@ -90,7 +110,7 @@ impl<'a, P: Problem> Evolution<'a, P> {
             scheme,
             seed,
             generations: 1,
-            children: population.clone(),
+            children: population.iter().cycle().take(brood).cloned().collect(),
             scratches: std::iter::repeat_with(P::Scratch::default).take(pieces).collect(),
             best: fittest(&population).clone(),
             population,
@@ -138,7 +158,10 @@ impl<'a, P: Problem> Evolution<'a, P> {
 
     fn advance(&mut self) {
         self.breed_children();
-        std::mem::swap(&mut self.population, &mut self.children);
+        match self.scheme {
+            Scheme::Generational { .. } => std::mem::swap(&mut self.population, &mut self.children),
+            Scheme::KeepBest { parents, .. } => self.keep_best(parents),
+        }
         self.generations += 1;
         let leader = fittest(&self.population);
         if leader.fitness > self.best.fitness {
@@ -147,8 +170,24 @@ impl<'a, P: Problem> Evolution<'a, P> {
         }
     }
 
+    /// The losers stay behind as `children`, to be written over.
+    fn keep_best(&mut self, survivors: usize) {
+        let (all, population) = (&mut self.children, &mut self.population);
+        all.append(population);
+        all.sort_by(|a, b| b.fitness.cmp(&a.fitness));
+        let mut next = 0;
+        while population.len() < survivors && next < all.len() {
+            if population.last().is_some_and(|last| last.fitness == all[next].fitness) {
+                next += 1;
+            } else {
+                population.push(all.remove(next));
+            }
+        }
+        population.extend(all.drain(..survivors - population.len()));
+    }
+
     fn breed_children(&mut self) {
-        let Scheme::Generational { tournament, .. } = self.scheme;
+        let (_, _, tournament) = self.scheme.sizes();
         let parents = Parents { population: &self.population, tournament };
         let (problem, seed, generation) = (self.problem, self.seed, self.generations as u64);
         let piece_size = self.children.len().div_ceil(self.scratches.len());

@@ -37,12 +37,25 @@ impl Problem for Parabola {
 const EXACT: Parabola = Parabola { noise: 0.0 };
 const SCHEME: Scheme = Scheme::Generational { population: 101, tournament: 3 };
 
+const KEEP_BEST: Scheme = Scheme::KeepBest { parents: 5, children: 21 };
+
 fn genomes(evolution: &Evolution<Parabola>) -> Vec<f64> {
     evolution.population().iter().map(|member| member.genome).collect()
 }
 
 #[test]
-fn it_finds_the_known_optimum() {
+fn keeping_the_best_never_loses_it_and_keeps_no_twins() {
+    let mut evolution = Evolution::new(&EXACT, KEEP_BEST, 0);
+    let reason = evolution.run(Limits::until_solved(2000), &Monitor::default(), |evolution| {
+        let population = evolution.population();
+        assert_eq!((population.len(), population[0].fitness), (5, evolution.best().fitness));
+        assert!(population.is_sorted_by(|a, b| a.fitness > b.fitness));
+    });
+    assert_eq!(reason, StopReason::Solved);
+}
+
+#[test]
+fn tournaments_find_the_known_optimum() {
     let mut evolution = Evolution::new(&EXACT, SCHEME, 0);
     let reason = evolution.run(Limits::until_solved(500), &Monitor::default(), |_| {});
     assert_eq!(reason, StopReason::Solved);
@@ -51,16 +64,17 @@ fn it_finds_the_known_optimum() {
 
 #[test]
 fn one_thread_matches_many() {
-    let run = |threads| {
+    let run = |scheme, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            let mut evolution = Evolution::new(&Parabola { noise: 1.0 }, SCHEME, 5);
+            let mut evolution = Evolution::new(&Parabola { noise: 1.0 }, scheme, 5);
             evolution.run(Limits::generations(30), &Monitor::default(), |_| {});
             (genomes(&evolution), evolution.best().genome)
         })
     };
-    assert_eq!(run(1), run(2));
-    assert_eq!(run(1), run(7));
+    for (scheme, threads) in [(SCHEME, 2), (SCHEME, 7), (KEEP_BEST, 3)] {
+        assert_eq!(run(scheme, 1), run(scheme, threads));
+    }
 }
 
 #[test]

@@ -6,41 +6,36 @@ pub trait Node: Clone {
     fn arity(&self) -> usize;
 }
 
-/// A node with the size of the subtree that it roots.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Entry<N> {
-    pub(crate) node: N,
-    pub(crate) size: u32,
-}
-
 /// An expression stored in postfix order. It is never empty.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Tree<N> {
-    pub(crate) entries: Vec<Entry<N>>,
+    pub(crate) nodes: Vec<N>,
+    /// The size of the subtree at each node. Kept apart from the nodes, both splice as plain copies.
+    pub(crate) sizes: Vec<u32>,
 }
 
 impl<N: Node> Tree<N> {
     /// The tree whose nodes, children first, are `nodes`, if they make exactly one tree.
     pub fn from_postfix(nodes: impl IntoIterator<Item = N>) -> Option<Self> {
-        let mut entries: Vec<Entry<N>> = Vec::new();
-        for node in nodes {
-            let mut start = entries.len();
+        let (nodes, mut sizes) = (Vec::from_iter(nodes), Vec::<u32>::new());
+        for node in &nodes {
+            let mut start = sizes.len();
             for _ in 0..node.arity() {
-                start -= entries[..start].last()?.size as usize;
+                start -= *sizes[..start].last()? as usize;
             }
-            entries.push(Entry { node, size: u32::try_from(entries.len() - start + 1).ok()? });
+            sizes.push(u32::try_from(sizes.len() - start + 1).ok()?);
         }
-        (entries.last()?.size as usize == entries.len()).then_some(Self { entries })
+        (*sizes.last()? as usize == nodes.len()).then_some(Self { nodes, sizes })
     }
 
     /// The number of nodes.
     pub fn size(&self) -> usize {
-        self.entries.len()
+        self.nodes.len()
     }
 
     /// The nodes, children first.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = &N> {
-        self.entries.iter().map(|entry| &entry.node)
+        self.nodes.iter()
     }
 
     /// Reduces the tree from its leaves up. `combine` gets each node and its children's values.
@@ -57,11 +52,12 @@ impl<N: Node> Tree<N> {
 
     /// Where the subtree rooted at `root` lies.
     pub(crate) fn span(&self, root: usize) -> Range<usize> {
-        root + 1 - self.entries[root].size as usize..root + 1
+        root + 1 - self.sizes[root] as usize..root + 1
     }
 
     /// Becomes a copy of `other`, keeping its own allocation.
     pub fn copy_from(&mut self, other: &Self) {
-        self.entries.clone_from(&other.entries);
+        self.nodes.clone_from(&other.nodes);
+        self.sizes.clone_from(&other.sizes);
     }
 }

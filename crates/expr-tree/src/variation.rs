@@ -4,7 +4,7 @@ use std::ops::{Range, RangeInclusive};
 
 use rand::{Rng, RngExt};
 
-use crate::tree::{Entry, Node, Tree};
+use crate::tree::{Node, Tree};
 
 /// The kind of node that a growing tree needs next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,7 +22,8 @@ impl<N: Node> Tree<N> {
         rng: &mut R,
         mut draw: impl FnMut(Shape, &mut R) -> N,
     ) -> Self {
-        let mut tree = Self { entries: Vec::with_capacity(*sizes.end()) };
+        let room = *sizes.end();
+        let mut tree = Self { nodes: Vec::with_capacity(room), sizes: Vec::with_capacity(room) };
         tree.grow(random_branches(sizes, rng), rng, &mut draw);
         tree
     }
@@ -38,10 +39,8 @@ impl<N: Node> Tree<N> {
                 break graft;
             }
         };
-        self.entries.clear();
-        self.entries.extend_from_slice(&mother.entries[..cut.start]);
-        self.entries.extend_from_slice(&father.entries[graft.clone()]);
-        self.entries.extend_from_slice(&mother.entries[cut.end..]);
+        splice(&mut self.nodes, &mother.nodes, &cut, &father.nodes[graft.clone()]);
+        splice(&mut self.sizes, &mother.sizes, &cut, &father.sizes[graft.clone()]);
         self.resize_ancestors(cut, graft.len());
     }
 
@@ -55,11 +54,13 @@ impl<N: Node> Tree<N> {
     ) {
         let cut = self.random_span(rng);
         let branches = random_branches(1..=self.room(&cut, max_size).min(max_graft), rng);
-        self.entries.drain(cut.clone());
+        self.nodes.drain(cut.clone());
+        self.sizes.drain(cut.clone());
         let kept = self.size();
         self.grow(branches, rng, &mut draw);
         let grafted = self.size() - kept;
-        self.entries[cut.start..].rotate_right(grafted);
+        self.nodes[cut.start..].rotate_right(grafted);
+        self.sizes[cut.start..].rotate_right(grafted);
         self.resize_ancestors(cut, grafted);
     }
 
@@ -76,7 +77,8 @@ impl<N: Node> Tree<N> {
             self.grow(left, rng, draw);
             self.grow(branches - 1 - left, rng, draw);
         }
-        self.entries.push(Entry { node: draw(shape, rng), size: 2 * branches + 1 });
+        self.nodes.push(draw(shape, rng));
+        self.sizes.push(2 * branches + 1);
     }
 
     fn random_span(&self, rng: &mut impl Rng) -> Range<usize> {
@@ -91,11 +93,18 @@ impl<N: Node> Tree<N> {
     /// Corrects the sizes above a place where `cut` gave way to `grafted` nodes.
     fn resize_ancestors(&mut self, cut: Range<usize>, grafted: usize) {
         let change = (grafted as u32).wrapping_sub(cut.len() as u32);
-        for (after, entry) in (1..).zip(&mut self.entries[cut.start + grafted..]) {
+        for (after, size) in (1..).zip(&mut self.sizes[cut.start + grafted..]) {
             // A later node is an ancestor exactly when its subtree reaches back into the cut.
-            let is_ancestor = entry.size > after;
-            entry.size = entry.size.wrapping_add(if is_ancestor { change } else { 0 });
+            let is_ancestor = *size > after;
+            *size = size.wrapping_add(if is_ancestor { change } else { 0 });
         }
+    }
+}
+
+fn splice<T: Clone>(child: &mut Vec<T>, mother: &[T], cut: &Range<usize>, graft: &[T]) {
+    child.clear();
+    for part in [&mother[..cut.start], graft, &mother[cut.end..]] {
+        child.extend_from_slice(part);
     }
 }
 

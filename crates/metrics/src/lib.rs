@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod estimate;
 mod rules;
 mod scores;
 mod summary;
 
+pub use estimate::Estimate;
 pub use rules::{Fit, InductiveRules};
 pub use scores::{effective_operational_level, mae, mape, similarity_degree};
 pub use summary::{Sample, mean, sum, sum_pairs};

@@ -39,6 +39,7 @@ impl Input {
             separator: self.separator,
             decimal: self.decimal,
             date_order: self.date_order,
+            usual: None,
         }
     }
 
@@ -51,6 +52,9 @@ impl Input {
         Ok(reading)
     }
 }
+
+/// The most left-out series that are named on the terminal.
+const SHOWN: usize = 5;
 
 /// A series that was left out, and why.
 pub(crate) struct Skipped {
@@ -68,9 +72,16 @@ impl Skipped {
         Self { id: id.into(), reason: reason.to_string() }
     }
 
+    /// Fails, with the first few reasons, if no series is left.
+    pub(crate) fn ensure_usable(left: usize, all: &[Self], input: &Input) -> anyhow::Result<()> {
+        let reasons = all.iter().take(SHOWN).map(|s| format!("series {:?}: {}", s.id, s.reason));
+        let reasons = reasons.collect::<Vec<_>>().join("\nnor ");
+        anyhow::ensure!(left > 0, "{}: cannot use {reasons}", input.file.display());
+        Ok(())
+    }
+
     /// Warns of the first few, and returns them all for the JSON.
     pub(crate) fn report(all: &[Self]) -> serde_json::Value {
-        const SHOWN: usize = 5;
         for Self { id, reason } in all.iter().take(SHOWN) {
             eprintln!("warning: left out series {id:?}: {reason}");
         }

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, Parser, Subcommand};
 use tracing::Level;
 
-use commands::{forecast, generate};
+use commands::{apply, forecast, generate, stop};
 
 /// Finds small, readable laws in data and says whether each is a law or luck.
 #[derive(Parser)]
@@ -31,6 +31,8 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Forecast(Box<forecast::Args>),
+    Stop(Box<stop::Args>),
+    Apply(Box<apply::Args>),
     Generate(generate::Args),
 }
 
@@ -41,6 +43,8 @@ fn main() -> ExitCode {
 
     let result = match command {
         Command::Forecast(args) => forecast::run(&args, quiet),
+        Command::Stop(args) => stop::run(&args, quiet),
+        Command::Apply(args) => apply::run(&args, quiet),
         Command::Generate(args) => generate::run(&args),
     };
     match result {

@@ -1,12 +1,15 @@
 //! Where results go.
 
-use std::io::{self, Write};
+use std::collections::BTreeSet;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use report::{Document, Table};
-use serde_json::Value;
-use table_io::Output;
+use model_file::{Model, Saved};
+use table_io::{Columns, Output};
+use views::Presentation;
+
+use crate::input::Skipped;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -22,46 +25,69 @@ pub(crate) struct Outputs {
     report: Option<PathBuf>,
 }
 
-/// A command's result in each form. Only the forms that were asked for are made.
-pub(crate) trait Presentation {
-    fn summary(&self) -> Document;
-    fn json(&self) -> Value;
-    fn table(&self) -> Table;
-    fn page(&self) -> Document;
-}
-
 /// Outputs that were found writable.
 pub(crate) struct Destinations {
     json: bool,
     table: Option<Output>,
     page: Option<Output>,
+    model: Option<Output>,
 }
 
 impl Outputs {
     /// Checks each path, so that a mistake shows before the search and not after it.
-    pub(crate) fn open(&self, inputs: &[&Path]) -> anyhow::Result<Destinations> {
-        if let (Some(output), Some(report)) = (&self.output, &self.report) {
+    pub(crate) fn open(
+        &self,
+        inputs: &[&Path],
+        save: Option<&Path>,
+    ) -> anyhow::Result<Destinations> {
+        let open = |path: Option<&Path>| path.map(|path| Output::create(path, inputs)).transpose();
+        let (table, page) = (open(self.output.as_deref())?, open(self.report.as_deref())?);
+        let model = open(save)?;
+        let mut seen = BTreeSet::new();
+        for target in [&table, &page, &model].into_iter().flatten().map(Output::target) {
             ensure!(
-                output != report,
-                "--output and --report name the same file; give each its own"
+                seen.insert(target),
+                "two outputs name {}; give each its own file",
+                target.display()
             );
         }
-        let open =
-            |path: &Option<PathBuf>| path.as_ref().map(|p| Output::create(p, inputs)).transpose();
-        Ok(Destinations { json: self.json, table: open(&self.output)?, page: open(&self.report)? })
+        Ok(Destinations { json: self.json, table, page, model })
     }
 }
 
 impl Destinations {
-    pub(crate) fn deliver(self, result: &impl Presentation) -> anyhow::Result<()> {
+    /// Writes the model file, if one was asked for.
+    pub(crate) fn save(
+        &mut self,
+        columns: &Columns,
+        model: impl FnOnce() -> Model,
+    ) -> anyhow::Result<()> {
+        let Some(file) = self.model.take() else { return Ok(()) };
+        let Columns { column, time, id } = columns.clone();
+        Ok(file.write(&Saved { column, time, id, model: model() }.to_bytes()?)?)
+    }
+
+    pub(crate) fn deliver(
+        self,
+        result: &impl Presentation,
+        skipped: &[Skipped],
+    ) -> anyhow::Result<()> {
+        let skipped = Skipped::report(skipped);
         if let Some(file) = self.table {
             file.write(result.table().to_csv().as_bytes())?;
         }
         if let Some(file) = self.page {
             file.write(result.page().to_html().as_bytes())?;
         }
-        let text =
-            if self.json { format!("{}\n", result.json()) } else { result.summary().to_text() };
-        Ok(io::stdout().write_all(text.as_bytes())?)
+        let mut out = BufWriter::new(io::stdout().lock());
+        if self.json {
+            let mut json = result.json();
+            json["skipped"] = skipped;
+            serde_json::to_writer(&mut out, &json).map_err(io::Error::from)?;
+            writeln!(out)?;
+        } else {
+            out.write_all(result.summary().to_text().as_bytes())?;
+        }
+        Ok(out.flush()?)
     }
 }

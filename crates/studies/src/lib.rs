@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
+mod optimum;
 mod paper;
+mod stop;
 
 use evo_engine::Monitor;
 use report::{Document, Table};
@@ -10,16 +12,19 @@ use report::{Document, Table};
 pub enum Study {
     /// The decision-machine paper's tables and figures, their audit and their replication.
     Paper,
+    /// Evolved stopping rules beside the exact optimum, and what holds evolution back.
+    Stop,
 }
 
 impl Study {
     /// Every study, in the order of the page.
-    pub const ALL: [Self; 1] = [Self::Paper];
+    pub const ALL: [Self; 2] = [Self::Paper, Self::Stop];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Paper => "paper",
+            Self::Stop => "stop",
         }
     }
 
@@ -27,6 +32,7 @@ impl Study {
     pub fn run(self, plan: &Plan, monitor: &Monitor) -> Result<Findings, Error> {
         match self {
             Self::Paper => paper::run(plan, monitor),
+            Self::Stop => stop::run(plan, monitor),
         }
     }
 }
@@ -82,4 +88,7 @@ pub enum Error {
     /// The walk does not suit the protocol.
     #[error("the walk cannot be used: {0}")]
     Walk(#[from] decision_machine::Error),
+    /// The episodes do not suit the search for a stopping rule.
+    #[error("the episodes cannot be used: {0}")]
+    Episodes(#[from] stop_rule::Error),
 }

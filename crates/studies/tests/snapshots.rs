@@ -15,7 +15,10 @@ fn the_paper_study_is_unchanged_and_has_the_published_traditional_figures() {
         insta::assert_snapshot!(name.as_str(), table);
     }
     assert!(tables[2].1.lines().nth(1).unwrap().ends_with(",5.73,yes"));
-    assert!(tables[3].1.contains("\nMAE,8.83,") && tables[3].1.contains("\n\"MAPE, %\",9.61,"));
+    assert!(
+        tables[3].1.contains("Stand-in MAE,8.83,")
+            && tables[3].1.contains("Stand-in MAPE, %\",9.61,")
+    );
 }
 
 #[test]

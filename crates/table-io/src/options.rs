@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::Columns;
+
 /// Overrides for each guess. The default guesses everything.
 ///
 /// A column is given by its name, in any letter case, or by its position counted from 1.
@@ -20,6 +22,9 @@ pub struct Options {
     pub decimal: Option<Decimal>,
     /// `--date-order`: how to read a date such as 01/02/2024.
     pub date_order: Option<DateOrder>,
+    /// The columns that a model was fitted with. Each is taken if the file has it and no option
+    /// above says otherwise.
+    pub usual: Option<Columns>,
 }
 
 /// What stands between the cells of a row.

@@ -20,13 +20,18 @@ pub struct Output {
 impl Output {
     /// Checks that `path` can be written and is none of `inputs`.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let target = resolved(path).unwrap_or_else(|| path.to_owned());
         if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
             return Err(Error::new(path, Fault::OutputIsInput));
         }
         let output = Self { path: path.to_owned(), target };
         output.probe().map_err(|cause| output.unwritable(cause))?;
         Ok(output)
+    }
+
+    /// The file that will be written, spelled the same way however its path was.
+    pub fn target(&self) -> &Path {
+        &self.target
     }
 
     /// Writes `bytes` beside the path, then renames them into place.
@@ -75,4 +80,12 @@ impl Output {
     fn unwritable(&self, cause: io::Error) -> Error {
         Error::new(&self.path, Fault::Unwritable(cause))
     }
+}
+
+/// `path` with links followed, whether or not its file exists yet.
+fn resolved(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    path.canonicalize()
+        .ok()
+        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
 }

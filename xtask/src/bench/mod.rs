@@ -2,6 +2,7 @@
 
 mod paper;
 mod peers;
+mod perceptrons;
 
 use std::time::Instant;
 
@@ -22,6 +23,7 @@ pub(crate) struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Benchmark {
     Paper,
+    Perceptrons,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
@@ -30,6 +32,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
         if args.only.is_none_or(|only| only == benchmark) {
             let tables = match benchmark {
                 Benchmark::Paper => paper::run(peers.as_ref())?,
+                Benchmark::Perceptrons => perceptrons::run(peers.as_ref())?,
             };
             tables.iter().for_each(|table| println!("{}", table.to_text()));
         }

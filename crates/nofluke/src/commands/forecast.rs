@@ -1,4 +1,4 @@
-use super::paper;
+use super::{number_in, paper};
 use crate::input::Input;
 use crate::output::Outputs;
 use crate::search::Search;
@@ -7,12 +7,12 @@ use crate::search::Search;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  nofluke forecast sales.csv --method paper --report sales.html")]
 pub(crate) struct Args {
-    /// How many steps to forecast
+    /// How many steps to forecast; the paper's method also holds back this many to verify [default: 6]
     #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=10_000))]
     pub(super) horizon: Option<u16>,
     /// The bands to give, in percent
     #[arg(long, value_name = "PERCENTS", default_value = "80,95", value_delimiter = ',', value_parser = level)]
-    pub(super) level: Vec<f64>,
+    level: Vec<f64>,
     /// The forecaster to use
     #[arg(long, value_enum, default_value_t = Method::Paper)]
     method: Method,
@@ -24,6 +24,16 @@ pub(crate) struct Args {
     pub(super) search: Search,
     #[command(flatten)]
     pub(super) paper: paper::Options,
+}
+
+impl Args {
+    /// The bands, narrowest first and each once.
+    pub(super) fn levels(&self) -> Vec<f64> {
+        let mut levels = self.level.clone();
+        levels.sort_by(f64::total_cmp);
+        levels.dedup();
+        levels
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -39,6 +49,5 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
 }
 
 fn level(text: &str) -> Result<f64, &'static str> {
-    let percent = text.trim().parse().ok().filter(|percent| (1.0..=99.9).contains(percent));
-    percent.ok_or("it must be a percentage from 1 to 99.9, such as 80")
+    number_in(text, 1.0..=99.9).ok_or("it must be a percentage from 1 to 99.9, such as 80")
 }

@@ -1,5 +1,14 @@
 //! One module for each subcommand.
 
+pub(crate) mod apply;
 pub(crate) mod forecast;
 pub(crate) mod generate;
 mod paper;
+pub(crate) mod stop;
+
+use std::ops::RangeInclusive;
+
+/// An option's value, if it is a number within `range`.
+fn number_in(text: &str, range: RangeInclusive<f64>) -> Option<f64> {
+    text.trim().parse().ok().filter(|number| range.contains(number))
+}

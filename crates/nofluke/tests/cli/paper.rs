@@ -42,7 +42,7 @@ fn a_time_limit_gives_the_best_so_far_marked_as_cut_short() {
 fn one_unusable_series_is_reported_and_costs_the_others_nothing() {
     let desk = Desk::new();
     desk.write("walk.csv", desk.stdout("generate --count 2") + "stub,0,1\nstub,1,2\n");
-    let result = desk.json(&format!("{PAPER} --time-limit 0"));
+    let result = desk.json(&format!("{PAPER} --horizon 28"));
     assert_eq!(result["series"].as_array().unwrap().len(), 2);
     assert_eq!(result["skipped"][0]["id"], "stub");
 }
@@ -54,9 +54,10 @@ fn bad_input_gets_one_clear_message() {
     let deep = format!("{}X{}", "(".repeat(10_000), ")".repeat(10_000));
     desk.refuses(&format!("{PAPER} --tree {deep}"), "limit of 63 nodes");
     desk.refuses(&format!("{PAPER} --report walk.csv"), "walk.csv");
+    desk.refuses(&format!("{PAPER} --report a --output ./a"), "two outputs name");
     desk.refuses("forecast absent.csv --method paper", "absent.csv");
     desk.write("walk.csv", "").refuses(PAPER, "empty");
     desk.write("walk.csv", "y\n1\n2\n4\n").refuses(PAPER, "it has 3 points");
-    desk.write("walk.csv", format!("y\n{}", "5\n".repeat(30))).refuses(PAPER, "never move");
+    desk.write("walk.csv", format!("y\n{}", "5\n".repeat(30))).refuses(PAPER, "is constant");
     desk.write("walk.csv", "y\n1\n2\nabc\n4\n").refuses(PAPER, "line 4");
 }

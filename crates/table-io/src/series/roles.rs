@@ -24,6 +24,7 @@ struct Pool<'a> {
 }
 
 pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a>, Fault> {
+    let options = &with_usual_columns(table, options);
     let mut pool =
         Pool { table, free: table.columns().map(Clues::of).collect(), needs_value: true };
     let mut stated = |role, name: &Option<String>| match name {
@@ -52,6 +53,25 @@ pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a
         id: id.map(|clues| clues.column),
         unused: pool.free.iter().filter(|c| !c.is_padding()).map(|c| c.column).collect(),
     })
+}
+
+/// States each usual column that the file has and that the user has given no other role.
+fn with_usual_columns(table: &Table, options: &Options) -> Options {
+    let mut filled = options.clone();
+    let Some(usual) = &options.usual else { return filled };
+    let place = |name: &String| find(table, Role::Value, name).ok().map(|column| column.index);
+    let stated =
+        [&options.column, &options.time, &options.id].map(|name| name.as_ref().and_then(place));
+    let is_free = |name: &&String| place(name).is_some() && !stated.contains(&place(name));
+    let roles = [
+        (&mut filled.column, Some(&usual.column)),
+        (&mut filled.time, usual.time.as_ref()),
+        (&mut filled.id, usual.id.as_ref()),
+    ];
+    for (role, name) in roles {
+        *role = role.take().or(name.filter(is_free).cloned());
+    }
+    filled
 }
 
 impl<'a> Pool<'a> {

@@ -1,6 +1,6 @@
 //! Figures 1 and 2, and the audit's.
 
-use metrics::Sample;
+use metrics::Fit;
 use report::{Figure, Ink, Panel};
 
 use super::Run;
@@ -45,14 +45,15 @@ impl Run<'_> {
         let replay = Panel::new("The champion on fresh draws", "SD", "Passes")
             .histogram("Replays", Ink::Sky, self.audit.champion.sds.values())
             .rule("The chosen pass", Ink::Red, self.outcome.champion.fit.sd);
-        let caption = "The chosen pass beside what chance gives.";
+        let caption =
+            "The chosen pass beside what chance gives. Fits rank by least shortfall, then by EOL.";
         let figure = Figure::new("audit", caption).panel(replay);
         let Some(shuffles) = &self.audit.shuffles else { return figure };
-        let eols: Sample = shuffles.fits.iter().map(|fit| fit.eol).collect();
+        let place = |fit: &Fit| (self.settings.rules.shortfall(fit), fit.eol);
         figure.panel(
-            Panel::new("The search on shuffled moves", "EOL of the best pass", "Copies")
-                .histogram("Shuffled copies", Ink::Grey, eols.values())
-                .rule("The real order", Ink::Blue, shuffles.real.eol),
+            Panel::new("The search on shuffled moves", "Shortfall from the rules", "EOL")
+                .dots("Shuffled copies", Ink::Grey, shuffles.fits.iter().map(place))
+                .dots("The real order", Ink::Blue, [place(&shuffles.real)]),
         )
     }
 }

@@ -1,55 +1,65 @@
 //! The runs on all the series of a user's file.
 
 use report::{Cell, Document, Table};
+use serde_json::{Value, json};
 
 use super::Run;
 use crate::words::{counted, yes_or_no};
-use crate::{forecast_columns, row};
+use crate::{Presentation, SHOWN, first_of, forecast_columns, row};
 
-/// The most series that are shown one by one.
-const SHOWN: usize = 20;
-
-/// The answer, in a screenful.
-pub fn summary(runs: &[Run], levels: &[f64]) -> Document {
-    let mut page = Document::new("");
-    if let [run] = runs {
-        page.paragraph(run.finding()).code(run.outcome.champion.tree.to_string());
-        page.table(run.audit_table()).paragraph(run.shuffle_finding());
-        page.table(run.table_4()).table(outlook_table(run, levels));
-    } else {
-        page.table(overview(runs));
-    }
-    page
+/// The runs on each series of a file.
+#[derive(Debug)]
+pub struct Runs<'a> {
+    /// One for each series.
+    pub runs: Vec<Run<'a>>,
+    /// The bands to give, in percent.
+    pub levels: &'a [f64],
 }
 
-/// Every table and figure of each series.
-pub fn page(runs: &[Run], levels: &[f64]) -> Document {
-    let section = |run: &Run, title: &str| {
-        let mut page = run.page(title);
-        page.heading("Past the end").table(outlook_table(run, levels));
-        page
-    };
-    if let [run] = runs {
-        return section(run, &format!("The paper's decision machine on {}", run.series.id));
-    }
-    let mut page = Document::new("The paper's decision machine");
-    page.table(overview(runs));
-    for run in runs.iter().take(SHOWN) {
-        page.append(section(run, &run.series.id));
-    }
-    page
-}
-
-/// Each series' mean path past its end, in full precision, with bands at these levels in percent.
-pub fn forecast_table(runs: &[Run], levels: &[f64]) -> Table {
-    let mut table =
-        Table::new("Forecasts", ["id".into()].into_iter().chain(forecast_columns(levels)));
-    for run in runs {
-        for cells in outlook_rows(run, levels, &Cell::exact, &Cell::exact) {
-            table.push(row![run.series.id.as_str()].into_iter().chain(cells));
+impl Presentation for Runs<'_> {
+    fn summary(&self) -> Document {
+        let mut page = Document::new("");
+        if let [run] = &self.runs[..] {
+            page.paragraph(run.finding()).code(run.outcome.champion.tree.to_string());
+            page.table(run.audit_table()).paragraph(run.shuffle_finding());
+            page.table(run.table_4()).table(outlook_table(run, self.levels));
+        } else {
+            page.table(overview(&self.runs));
         }
+        page
     }
-    table
+
+    fn json(&self) -> Value {
+        json!({ "series": self.runs.iter().map(|run| run.json(self.levels)).collect::<Value>() })
+    }
+
+    fn table(&self) -> Table {
+        let columns = ["id".into()].into_iter().chain(forecast_columns(self.levels));
+        let mut table = Table::new("Forecasts", columns);
+        for run in &self.runs {
+            for cells in outlook_rows(run, self.levels, &Cell::exact, &Cell::exact) {
+                table.push(row![run.series.id.as_str()].into_iter().chain(cells));
+            }
+        }
+        table
+    }
+
+    fn page(&self) -> Document {
+        let section = |run: &Run, title: &str| {
+            let mut page = run.page(title);
+            page.heading("Past the end").table(outlook_table(run, self.levels));
+            page
+        };
+        if let [run] = &self.runs[..] {
+            return section(run, &format!("The paper's decision machine on {}", run.series.id));
+        }
+        let mut page = Document::new("The paper's decision machine");
+        page.table(overview(&self.runs));
+        for run in self.runs.iter().take(SHOWN) {
+            page.append(section(run, &run.series.id));
+        }
+        page
+    }
 }
 
 fn outlook_table(run: &Run, levels: &[f64]) -> Table {
@@ -66,7 +76,7 @@ fn outlook_rows(
     chance: &dyn Fn(f64) -> Cell,
 ) -> Vec<Vec<Cell>> {
     let (series, outlook) = (run.series, &run.outcome.outlook);
-    let rows = (series.values.len()..).zip(&outlook.steps).map(|(index, paths)| {
+    let rows = (run.split.points()..).zip(&outlook.steps).map(|(index, paths)| {
         let bounds = levels.iter().flat_map(|level| paths.central(level / 100.0));
         let first = row![series.grid.label(index), amount(paths.mean()), chance(outlook.p_up)];
         first.into_iter().chain(bounds.map(amount)).collect()
@@ -76,7 +86,7 @@ fn outlook_rows(
 
 fn overview(runs: &[Run]) -> Table {
     let met = runs.iter().filter(|run| run.outcome.champion.meets_rules).count();
-    let title = format!("{} of {} met the three rules", met, counted(runs.len(), "fit"));
+    let title = format!("{met} of {} met the three rules", counted(runs.len(), "fit"));
     let columns =
         ["series", "meets the rules", "training SD", "replayed SD", "shuffle p", "cut short"];
     let mut table = Table::new(title, columns);
@@ -91,12 +101,7 @@ fn overview(runs: &[Run]) -> Table {
             yes_or_no(run.cut_short),
         ]);
     }
-    let rest = if runs.len() > SHOWN {
-        format!(" These are the first {SHOWN}; --json has all.")
-    } else {
-        String::new()
-    };
-    table.note(format!(
-        "This judges the fits only: a tree that sees no data cannot tell whether a series has a law.{rest}"
-    ))
+    let note = "This judges the fits only: a tree that sees no data cannot tell whether a series has \
+                a law. --output and --report give the forecasts.";
+    first_of(table.note(note), SHOWN, runs.len())
 }

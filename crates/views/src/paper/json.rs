@@ -31,7 +31,7 @@ impl Run<'_> {
     }
 
     /// One entry of `forecast`'s `series`, with bands at these levels in percent.
-    pub fn json(&self, levels: &[f64]) -> Value {
+    pub(super) fn json(&self, levels: &[f64]) -> Value {
         let mut paper = self.summary_json();
         paper["training"] = self.training_rows().collect();
         json!({
@@ -64,7 +64,7 @@ impl Run<'_> {
     fn outlook_rows(&self, levels: &[f64]) -> impl Iterator<Item = Value> {
         let outlook = &self.outcome.outlook;
         outlook.steps.iter().enumerate().map(move |(step, paths)| {
-            let time = self.series.grid.label(self.series.values.len() + step);
+            let time = self.series.grid.label(self.split.points() + step);
             let mut row = json!({ "time": time, "value": paths.mean(), "p_up": outlook.p_up });
             for &level in levels {
                 let [low, high] = paths.central(level / 100.0);

@@ -13,7 +13,7 @@ use evo_engine::Monitor;
 use expr_tree::gates::GateTree;
 use report::{Cell, Document};
 
-pub use file::{forecast_table, page, summary};
+pub use file::Runs;
 pub use replication::ReplicationView;
 
 /// What must be said wherever the paper's tables are shown for the look-alike walk.
@@ -102,11 +102,8 @@ impl<'a> Run<'a> {
         self.split.training().len()
     }
 
-    /// A number in the series' units, with more digits where the series moves by very little.
+    /// A number in the series' units, with more decimals where the series varies by very little.
     fn amount(&self, value: impl Into<Option<f64>>, decimals: usize) -> Cell {
-        match self.outcome.champion.fit.mae_mean {
-            1.0.. => Cell::fixed(value, decimals),
-            _ => Cell::significant(value, decimals + 2),
-        }
+        crate::amount(value, self.outcome.champion.fit.mae_mean, decimals)
     }
 }

@@ -15,20 +15,44 @@ impl Run<'_> {
             counted(champion.generations, "generation"),
             if self.outcome.stop.is_cut_short() { " (cut short)" } else { "" },
         );
-        let (sd, replay_sd) = (Cell::fixed(champion.fit.sd, 2), Cell::fixed(replay.mean.sd, 2));
-        let result = if champion.meets_rules {
-            format!("The best of {effort} meets the three rules, with a training SD of {sd}.")
-        } else {
-            format!("None of {effort} met the three rules. The fittest has a training SD of {sd}.")
+        let result = match self.missed_rules().as_slice() {
+            [] => format!("The best of {effort} meets the three rules"),
+            missed => format!(
+                "None of {effort} met the three rules. The fittest misses on {}",
+                missed.join(" and ")
+            ),
         };
-        let reading = match (champion.meets_rules, 2 * replay.meeting_rules > replay.passes) {
-            (true, true) => "so the fit holds, but only as a standing bet on one direction",
-            (true, false) => "so the fit was a lucky pass",
-            (false, _) => "which is what its guesses are worth",
+        let reading = if champion.fit.sd <= self.audit.champion.sds.quantile(0.95).unwrap_or(1.0) {
+            "so the chosen pass is an ordinary one"
+        } else {
+            "so the chosen pass was a lucky one"
         };
         format!(
-            "{result} On fresh draws the same tree averages {replay_sd}, {reading}. This judges the \
-             fit only: a tree that sees no data cannot tell whether the series has a law."
+            "{result}, and guesses {} of the training directions. On fresh draws the same tree \
+             guesses {}, {reading}. This judges the fit only: a tree that sees no data cannot tell \
+             whether the series has a law.",
+            Cell::percent(champion.fit.sd, 0),
+            Cell::percent(replay.mean.sd, 0),
+        )
+    }
+
+    fn missed_rules(&self) -> Vec<&'static str> {
+        let holds = self.settings.rules.each(&self.outcome.champion.fit);
+        ["SD", "EOL", "MAE"]
+            .into_iter()
+            .zip(holds)
+            .filter(|rule| !rule.1)
+            .map(|rule| rule.0)
+            .collect()
+    }
+
+    /// The three rules, with their terms explained.
+    pub(super) fn rules(&self) -> String {
+        let rules = &self.settings.rules;
+        format!(
+            "The rules ask for SD (the share of directions guessed) above {}, EOL (the share of the \
+             greatest reward earned) above {}, and a machine's MAE below {} times the mean's.",
+            rules.sd, rules.eol, rules.mae_ratio,
         )
     }
 
@@ -39,12 +63,14 @@ impl Run<'_> {
         };
         let mut text = format!(
             "With {} each, {} of {} shuffled copies of the moves were fitted at least as well as \
-             the real order (p = {}), and {} met the three rules.",
+             the real order was in as many (p = {}). In that time {} copies met the three rules, and \
+             the real order {}.",
             counted(shuffles.generations, "generation"),
             shuffles.as_good,
             shuffles.copies,
             Cell::fixed(shuffles.p_value, 2),
             shuffles.meeting_rules,
+            if self.settings.rules.are_met(&shuffles.real) { "did too" } else { "did not" },
         );
         if shuffles.p_value <= 0.05 {
             text += " The real order is easier to fit, which reflects the shape of its path and \

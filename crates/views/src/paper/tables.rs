@@ -53,7 +53,8 @@ impl Run<'_> {
     pub fn table_3(&self) -> Table {
         let mut table = Table::new("Table 3. The fit to the training points", FIT_COLUMNS);
         let fit = &self.outcome.champion.fit;
-        table.push(self.fit_row("This run", fit, self.meets_rules(fit)));
+        let name = if self.origin == Origin::User { "This run" } else { "Stand-in walk" };
+        table.push(self.fit_row(name, fit, self.meets_rules(fit)));
         if self.origin != Origin::User {
             table.push(self.fit_row(
                 "Published",
@@ -61,15 +62,9 @@ impl Run<'_> {
                 self.meets_rules(&published::FIT),
             ));
         }
-        let rules = &self.settings.rules;
-        let note = format!(
-            "These are training scores of the best of {} passes. The rules ask for SD > {}, \
-             EOL > {} and a machine's MAE below {} times the mean's.",
-            grouped(self.outcome.champion.passes),
-            rules.sd,
-            rules.eol,
-            rules.mae_ratio,
-        );
+        let passes = grouped(self.outcome.champion.passes);
+        let note =
+            format!("These are training scores of the best of {passes} passes. {}", self.rules());
         self.noted(table, &note)
     }
 
@@ -84,7 +79,8 @@ impl Run<'_> {
             table.push(row![mae].into_iter().chain(errors.map(|e| self.amount(e.mae, 2))));
             table.push(row![mape].into_iter().chain(errors.map(|e| Cell::fixed(e.mape, 2))));
         };
-        add("", self.forecasts().map(|forecast| forecast.errors));
+        let source = if self.origin == Origin::User { "" } else { "Stand-in " };
+        add(source, self.forecasts().map(|forecast| forecast.errors));
         if self.origin != Origin::User {
             let ([f1, f2, f3], absent) = (published::SINGLES, Errors { mae: None, mape: None });
             add("Published ", [published::TRADITIONAL, f1, f2, f3, absent, absent]);
@@ -106,7 +102,7 @@ impl Run<'_> {
         if let Some((_, replay)) = &self.guest {
             add("Your tree, replayed", replay);
         }
-        table
+        table.note(self.rules())
     }
 
     pub(super) fn strategy_table(&self) -> Table {

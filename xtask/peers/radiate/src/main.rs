@@ -25,7 +25,7 @@ const MUTATION: f32 = 0.05;
 const MAX_NODES: usize = 63;
 // radiate grows only full trees. These depths keep the mean size near 40 nodes.
 const INITIAL_DEPTH: usize = 4;
-const GRAFT_DEPTHS: Range<usize> = 0..3;
+const GRAFT_DEPTHS: Range<usize> = 1..3;
 
 static TREES: AtomicUsize = AtomicUsize::new(0);
 static NODES: AtomicUsize = AtomicUsize::new(0);

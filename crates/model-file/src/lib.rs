@@ -1,0 +1,123 @@
+#![doc = include_str!("../README.md")]
+
+use std::io::{self, Read};
+
+use bincode::config::{self, Config};
+use serde::{Deserialize, Serialize};
+
+/// Its first byte is not text, so no CSV file can pass for a model.
+const MAGIC: &[u8; 8] = b"\x89nofluke";
+/// The format that this build writes.
+pub const VERSION: u32 = 1;
+/// The longest payload.
+const MAX_BYTES: usize = 1 << 29;
+
+/// A fitted model of any kind.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Model {
+    /// A stopping rule.
+    Stop(stop_rule::Policy),
+}
+
+/// A model with the names of the columns that it was fitted on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Saved {
+    /// The column of values.
+    pub column: String,
+    /// The column of times.
+    pub time: Option<String>,
+    /// The column that told series apart.
+    pub id: Option<String>,
+    /// The model.
+    pub model: Model,
+}
+
+/// Why a model cannot be opened or saved.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The bytes could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It does not start with the magic number.
+    #[error("it is not a nofluke model; give a file that --save wrote")]
+    Foreign,
+    /// A later release wrote it.
+    #[error("it has format version {0}, but this nofluke reads up to {VERSION}; upgrade nofluke")]
+    Newer(u32),
+    /// It ends early.
+    #[error("the model is cut off; copy it again, or fit and save it again")]
+    Truncated,
+    /// Its checksum or contents are wrong.
+    #[error("the model is damaged ({0}); copy it again, or fit and save it again")]
+    Damaged(String),
+    /// It would pass the limit on a model's size.
+    #[error("the model passes the limit of {} MiB; fit fewer series at a time", MAX_BYTES >> 20)]
+    TooLarge,
+}
+
+impl Saved {
+    /// The whole file.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
+        let payload = bincode::serde::encode_to_vec(self, encoding()).ok();
+        payload
+            .filter(|bytes| bytes.len() <= MAX_BYTES)
+            .map(|bytes| seal(&bytes))
+            .ok_or(Error::TooLarge)
+    }
+
+    /// Reads and checks a whole file.
+    pub fn read(mut source: impl Read) -> Result<Self, Error> {
+        let payload = unseal(&mut source)?;
+        match bincode::serde::decode_from_slice(&payload, encoding()) {
+            Ok((saved, used)) if used == payload.len() => Ok(saved),
+            Ok(_) => Err(Error::Damaged("bytes are left over".into())),
+            Err(cause) => Err(Error::Damaged(cause.to_string())),
+        }
+    }
+}
+
+/// Without the limit, nine bytes could ask for a terabyte.
+fn encoding() -> impl Config {
+    config::standard().with_limit::<MAX_BYTES>()
+}
+
+fn seal(payload: &[u8]) -> Vec<u8> {
+    let (length, checksum) = (payload.len() as u64, crc32fast::hash(payload));
+    [&MAGIC[..], &VERSION.to_le_bytes(), &length.to_le_bytes(), &checksum.to_le_bytes(), payload]
+        .concat()
+}
+
+fn unseal(source: &mut impl Read) -> Result<Vec<u8>, Error> {
+    let magic = up_to(source, MAGIC.len() as u64)?;
+    if magic != MAGIC {
+        return Err(if MAGIC.starts_with(&magic) { Error::Truncated } else { Error::Foreign });
+    }
+    match u32::from_le_bytes(field(source)?) {
+        VERSION => {}
+        0 => return Err(Error::Damaged("its version is 0".into())),
+        later => return Err(Error::Newer(later)),
+    }
+    let (length, checksum) =
+        (u64::from_le_bytes(field(source)?), u32::from_le_bytes(field(source)?));
+    let payload = up_to(source, length.min(MAX_BYTES as u64) + 1)?;
+    if (payload.len() as u64) < length {
+        return Err(Error::Truncated);
+    }
+    if payload.len() as u64 > length || crc32fast::hash(&payload) != checksum {
+        return Err(Error::Damaged("its checksum does not match".into()));
+    }
+    Ok(payload)
+}
+
+fn field<const N: usize>(source: &mut impl Read) -> Result<[u8; N], Error> {
+    up_to(source, N as u64)?.try_into().map_err(|_| Error::Truncated)
+}
+
+fn up_to(source: &mut impl Read, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(count).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,68 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use stop_rule::Choice;
+
+use super::*;
+
+const HEADER: usize = 24;
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/../../fixtures/models/{name}.nofluke", env!("CARGO_MANIFEST_DIR")))
+        .unwrap()
+}
+
+#[test]
+fn a_version_1_stopping_rule_opens_whole() {
+    let bytes = fixture("stop-v1");
+    let saved = Saved::read(&bytes[..]).unwrap();
+    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    assert_eq!((&*saved.column, saved.id.as_deref()), ("value", Some("series")));
+    let Model::Stop(policy) = saved.model;
+    assert_eq!((&*policy.text(), policy.horizon()), ("gain > 0", Some(35)));
+    assert_eq!(policy.choose(&[5.0, 4.0, 6.0], 35), Choice::Taken(2));
+}
+
+#[test]
+fn every_truncation_and_every_flipped_bit_is_refused() {
+    let bytes = fixture("stop-v1");
+    for end in 0..bytes.len() {
+        assert!(matches!(Saved::read(&bytes[..end]), Err(Error::Truncated)), "{end}");
+        for bit in 0..8 {
+            let mut flipped = bytes.clone();
+            flipped[end] ^= 1 << bit;
+            assert!(Saved::read(&flipped[..]).is_err(), "bit {bit} of byte {end}");
+        }
+    }
+    assert!(matches!(Saved::read(&[&bytes[..], &[0]].concat()[..]), Err(Error::Damaged(_))));
+}
+
+#[test]
+fn a_newer_format_is_named() {
+    let mut bytes = fixture("stop-v1");
+    bytes[8] = 2;
+    assert!(matches!(Saved::read(&bytes[..]), Err(Error::Newer(2))));
+}
+
+#[test]
+fn a_claim_of_a_terabyte_is_refused_without_allocating_it() {
+    let claim = [&[253][..], &(1_u64 << 40).to_le_bytes()].concat();
+    assert!(matches!(Saved::read(&seal(&claim)[..]), Err(Error::Damaged(_))));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 2000, ..Default::default() })]
+
+    #[test]
+    fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable(
+        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+    ) {
+        let mut payload = fixture("stop-v1").split_off(HEADER);
+        for (place, byte) in edits {
+            *place.get_mut(&mut payload) = byte;
+        }
+        if let Ok(Saved { model: Model::Stop(policy), .. }) = Saved::read(&seal(&payload)[..]) {
+            let step = policy.choose(&[1e300, -1e300, 0.5], 2).step();
+            prop_assert!(step.is_none_or(|step| step <= 2) && !policy.text().is_empty());
+        }
+    }
+}

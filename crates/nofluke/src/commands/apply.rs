@@ -1,0 +1,58 @@
+use std::fs::File;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use dataset::Series;
+use model_file::{Model, Saved};
+use stop_rule::Policy;
+use table_io::Columns;
+
+use super::stop::observed;
+use crate::input::{Input, Skipped};
+use crate::output::Outputs;
+
+/// Run a saved model on a file, without refitting
+///
+/// The columns default to those that the model was fitted with, where the file has them.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  nofluke apply rule.nofluke new-offers.csv")]
+pub(crate) struct Args {
+    /// A file that --save wrote
+    model: PathBuf,
+    /// The steps in an episode [default: as when the model was fitted]
+    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    horizon: Option<u16>,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
+    let destinations = args.outputs.open(&[&args.model, &args.input.file], None)?;
+    let saved = File::open(&args.model).map_err(Into::into).and_then(Saved::read);
+    let Saved { column, time, id, model } =
+        saved.with_context(|| args.model.display().to_string())?;
+    let options =
+        table_io::Options { usual: Some(Columns { column, time, id }), ..args.input.options() };
+    let reading = args.input.read(&options, quiet)?;
+    let (skipped, horizon) = (Skipped::by_reader(&reading), args.horizon.map(usize::from));
+    match &model {
+        Model::Stop(policy) => {
+            destinations.deliver(&choices(policy, &reading.series, horizon), &skipped)
+        }
+    }
+}
+
+fn choices<'a>(
+    policy: &'a Policy,
+    all: &'a [Series],
+    horizon: Option<usize>,
+) -> views::stop::Applied<'a> {
+    let choose = |series: &'a Series| {
+        let episode = observed(&series.values);
+        let steps = horizon.or(policy.horizon()).unwrap_or(episode.len().saturating_sub(1));
+        (series, policy.choose(&episode, steps))
+    };
+    views::stop::Applied { policy, choices: all.iter().map(choose).collect() }
+}

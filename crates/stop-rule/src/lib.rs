@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod baseline;
+mod board;
+mod decimal;
+mod episodes;
+mod finding;
+mod inputs;
+mod policy;
+mod search;
+mod selection;
+mod settings;
+
+pub use baseline::Baseline;
+pub use episodes::{Episodes, Sizes};
+pub use finding::{Finding, Verdict, fit};
+pub use linear_cnf::Form;
+pub use policy::{Choice, Policy};
+pub use search::Breeding;
+pub use selection::learning_curves;
+pub use settings::{Error, MAX_STEPS, MAX_WINDOW, Reward, Settings, Task};
