@@ -65,31 +65,30 @@ fn narrow<S: Simd>(simd: S, terms: &[Term], threshold: i16, bits: &mut [u64]) {
     }
 }
 
-/// The same with 32-bit sums, two columns to each multiply-add.
+/// The same with 32-bit sums. Even and odd rows are summed apart, which needs no shuffle.
 #[inline(always)]
 fn wide<S: Simd>(simd: S, terms: &[Term], threshold: i32, bits: &mut [u64]) {
     let lanes = S::i16s::LEN;
-    let pair = |pair: &[Term<'_>]| {
-        let second = pair.get(1).map_or(0, |term| term.0);
-        S::i16s::from_fn(simd, |lane| if lane % 2 == 0 { pair[0].0 } else { second })
-    };
-    let mut weights = [S::i16s::splat(simd, 0); MAX_INPUTS / 2];
-    weights.iter_mut().zip(terms.chunks(2)).for_each(|(slot, terms)| *slot = pair(terms));
+    let parities = [0, 1].map(|odd| S::i16s::from_fn(simd, |lane| i16::from(lane % 2 == odd)));
+    let mut weights = [parities; MAX_INPUTS];
+    for (weights, &(weight, _)) in weights.iter_mut().zip(terms) {
+        *weights = [parities[0] * weight, parities[1] * weight];
+    }
+    let is_odd = parities[1].simd_gt(0);
 
     for (at, word) in bits.iter_mut().enumerate() {
         let mut sums = [[S::i32s::splat(simd, 0); 2]; MAX_VECTORS];
-        for (pair, &weights) in terms.chunks(2).zip(&weights) {
-            let (first, second) = (&pair[0].1[at], &pair[pair.len() - 1].1[at]);
-            let vectors = first.chunks_exact(lanes).zip(second.chunks_exact(lanes));
-            for (sum, (a, b)) in sums.iter_mut().zip(vectors) {
-                let (low, high) =
-                    S::i16s::from_slice(simd, a).interleave(S::i16s::from_slice(simd, b));
-                sum[0] += low.pairwise_dot_product(weights);
-                sum[1] += high.pairwise_dot_product(weights);
+        for (&(_, column), weights) in terms.iter().zip(&weights) {
+            for (sum, values) in sums.iter_mut().zip(column[at].chunks_exact(lanes)) {
+                let values = S::i16s::from_slice(simd, values);
+                sum[0] += values.pairwise_dot_product(weights[0]);
+                sum[1] += values.pairwise_dot_product(weights[1]);
             }
         }
-        for (half, sum) in sums[..WORD / lanes].as_flattened().iter().enumerate() {
-            *word ^= sum.simd_gt(threshold).to_bitmask() << (half * lanes / 2);
+        for (vector, [even, odd]) in sums[..WORD / lanes].iter().enumerate() {
+            let even: S::i16s = even.simd_gt(threshold).to_vector().bitcast();
+            let odd: S::i16s = odd.simd_gt(threshold).to_vector().bitcast();
+            *word ^= is_odd.select(odd, even).simd_lt(0).to_bitmask() << (vector * lanes);
         }
     }
 }

@@ -19,7 +19,7 @@ pub enum Mutation {
     AddPerceptron,
     /// Removes a perceptron from a clause.
     RemovePerceptron,
-    /// Adds a clause of one perceptron.
+    /// Adds a clause: one new perceptron, or a copy of a clause with one replaced.
     AddClause,
     /// Removes a clause.
     RemoveClause,
@@ -109,9 +109,14 @@ impl Mutator<'_> {
             Mutation::Threshold => *place = self.slide(draft, rng).finish(test.negated)?,
             Mutation::Coefficient => *place = self.tilt(draft, rng).finish(test.negated)?,
             Mutation::Coarsen => *place = self.coarsen(draft, rng).finish(test.negated)?,
-            Mutation::AddPerceptron => clauses[clause].push(self.perceptron(rng)),
+            Mutation::AddPerceptron => clauses[clause].push(self.newcomer(&test, rng)?),
             Mutation::RemovePerceptron => drop(clauses[clause].remove(at)),
-            Mutation::AddClause => clauses.push(vec![self.perceptron(rng)]),
+            Mutation::AddClause => {
+                let mut added = if rng.random() { clauses[clause].clone() } else { vec![test] };
+                let at = at.min(added.len() - 1);
+                added[at] = self.newcomer(&test, rng)?;
+                clauses.push(added);
+            }
             Mutation::RemoveClause => drop(clauses.remove(clause)),
         }
         self.within_limit(rule, clauses)
@@ -123,6 +128,14 @@ impl Mutator<'_> {
         let at = rng.random_range(0..clauses.len());
         clauses[at] = father.clauses().choose(rng)?.clone();
         self.within_limit(mother, clauses)
+    }
+
+    /// A perceptron to add: a fresh one, or one near `neighbour`, which bends its boundary.
+    fn newcomer(&self, neighbour: &Perceptron, rng: &mut impl Rng) -> Option<Perceptron> {
+        match rng.random_ratio(1, 3) {
+            true => self.tilt(Draft::of(neighbour), rng).finish(neighbour.negated),
+            false => Some(self.perceptron(rng)),
+        }
     }
 
     fn within_limit(&self, parent: &Rule, clauses: Clauses) -> Option<Rule> {

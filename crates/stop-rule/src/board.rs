@@ -61,14 +61,28 @@ impl Board {
         Self { columns, payoffs, unit, last, blocks, episodes: episodes.len(), may_decline }
     }
 
-    /// The mean payoff of stopping at the first row of each episode that `fires`.
-    pub(crate) fn value(&self, fires: &Bits) -> f64 {
-        let mut total = 0.0;
-        self.play(fires, |_, _, payoff| total += f64::from(payoff));
-        total / self.episodes as f64 * self.unit
+    /// The mean payoff of stopping at the first row of each episode that `fires`, and its
+    /// standard deviation.
+    pub(crate) fn value(&self, fires: &Bits) -> (f64, f64) {
+        let (mut total, mut squares) = (0.0, 0.0);
+        self.play(fires, |_, _, payoff| {
+            total += f64::from(payoff);
+            squares += f64::from(payoff * payoff);
+        });
+        let (mean, mean_square) = (total / self.episodes as f64, squares / self.episodes as f64);
+        (mean * self.unit, (mean_square - mean * mean).max(0.0).sqrt() * self.unit)
     }
 
-    /// The same for each episode.
+    /// The share of its standard deviation that is taken off a rule's mean payoff: some standard
+    /// errors, but never so many that a small sample would drive out every rule that waits.
+    ///
+    /// Of rules that are truly equal, the one with the most scattered payoffs is the likeliest to
+    /// lead by luck.
+    pub(crate) fn caution(&self) -> f64 {
+        (3.0 / (self.episodes as f64).sqrt()).min(0.05)
+    }
+
+    /// The payoff of each episode.
     pub(crate) fn payoffs(&self, fires: &Bits) -> Vec<f64> {
         let mut payoffs = vec![0.0; self.episodes];
         self.play(fires, |block, lane, payoff| {

@@ -38,7 +38,7 @@ pub(crate) struct Genome {
     firing: Firing,
 }
 
-/// The mean payoff less a charge for complexity; then, between equals, the simpler rule.
+/// The mean payoff less the charges for complexity and scatter; then, between equals, the simpler rule.
 pub(crate) type Fitness = (Score, Reverse<u32>);
 
 #[derive(Clone, Copy)]
@@ -47,9 +47,12 @@ pub(crate) struct Search<'a> {
     pub(crate) form: Form,
     pub(crate) inputs: usize,
     pub(crate) max_size: usize,
+    pub(crate) max_terms: usize,
     pub(crate) breeding: Breeding,
     /// What each point of [`complexity`] costs in mean payoff.
     pub(crate) charge: f64,
+    /// What each unit of the payoffs' standard deviation costs.
+    pub(crate) caution: f64,
     /// A rule to start from.
     pub(crate) founder: Option<&'a Rule>,
 }
@@ -94,19 +97,25 @@ impl Problem for Search<'_> {
             child.rule = mixed.unwrap_or_else(|| child.rule.clone());
         }
         for _ in 0..(self.breeding.mutations + rng.random::<f64>()) as usize {
-            child.rule = self.mutator().mutate(&child.rule, rng);
+            let mutant = self.mutator().mutate(&child.rule, rng);
+            if terms(&mutant) <= self.max_terms {
+                child.rule = mutant;
+            }
         }
     }
 
     fn evaluate(&self, genome: &mut Genome, fires: &mut Bits, _: &mut Stream) -> Fitness {
         genome.firing.update(&genome.rule, &self.board.columns);
         genome.firing.combine(&genome.rule, fires);
-        let complexity = complexity(&genome.rule);
-        (
-            Score::new(self.board.value(fires) - self.charge * f64::from(complexity)),
-            Reverse(complexity),
-        )
+        let (complexity, (mean, deviation)) = (complexity(&genome.rule), self.board.value(fires));
+        let score = mean - self.caution * deviation - self.charge * f64::from(complexity);
+        (Score::new(score), Reverse(complexity))
     }
+}
+
+/// How many times an input is named in the rule.
+pub(crate) fn terms(rule: &Rule) -> usize {
+    rule.perceptrons().flat_map(Perceptron::terms).count()
 }
 
 /// Eight points for each term, and one more for each binary digit of its coefficient.

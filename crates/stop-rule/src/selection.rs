@@ -1,4 +1,4 @@
-//! Growing rules of each size, and choosing the smallest that no larger one clearly beats.
+//! Growing rules of each size, and choosing the simplest that no other clearly beats.
 
 use evo_engine::{Monitor, derive_seed};
 use linear_cnf::{Bits, Firing, Rule};
@@ -9,18 +9,17 @@ use crate::board::Board;
 use crate::decimal::FINE;
 use crate::episodes::Parts;
 use crate::inputs::Inputs;
-use crate::search::Search;
+use crate::search::{Search, terms};
 use crate::{Baseline, Breeding, Policy, Settings};
 
-/// Independent searches for each size. All but the first start from the best smaller rule.
-const ISLANDS: u64 = 4;
-/// The charge for a point of complexity, in standard errors of a typical rule's mean payoff.
-const CHARGE: f64 = 0.02;
+/// What the searches for each size charge for a point of complexity, in standard errors of a typical
+/// rule's mean payoff. No one charge suits all data, so validation chooses among their results.
+const CHARGES: [f64; 5] = [0.01, 0.01, 0.02, 0.04, 0.1];
 /// A larger rule must lead by this many standard errors over training and validation together,
 /// which is more than selection alone tends to give it, ...
-const CLEAR_LEAD: f64 = 2.5;
+const CLEAR_LEAD: f64 = 3.0;
 /// ... and by this many on validation alone.
-const CONFIRMED_LEAD: f64 = 0.5;
+const CONFIRMED_LEAD: f64 = 1.0;
 
 /// The inputs for some episodes, and the boards and searches on them.
 struct Trainer<'a> {
@@ -52,21 +51,33 @@ impl<'a> Trainer<'a> {
     fn search<'b>(&self, board: &'b Board, charge: f64) -> Search<'b> {
         let Settings { form, max_size, .. } = *self.settings;
         let (inputs, breeding) = (self.inputs.level(), Breeding::default());
-        Search { board, form, inputs, max_size, breeding, charge, founder: None }
+        Search {
+            board,
+            form,
+            inputs,
+            max_size,
+            max_terms: usize::MAX,
+            breeding,
+            charge,
+            caution: board.caution(),
+            founder: None,
+        }
     }
 
-    /// The best rule found of each size, smallest first.
+    /// The best rule of each size at each charge, given as multiples of the search's own.
     fn grow(&self, search: Search, seed: u64, monitor: &Monitor) -> Vec<Rule> {
-        let mut rules = Vec::new();
+        let (mut rules, mut leader) = (Vec::new(), None);
         for max_size in 1..=self.settings.max_size {
-            let island = |island| {
-                let founder = rules.last().filter(|_| island > 0);
-                let seed = derive_seed(derive_seed(seed, max_size as u64), island);
-                let generations = self.settings.generations / if max_size == 1 { 2 } else { 1 };
-                Search { max_size, founder, ..search }.run(seed, generations, monitor, |_| {})
+            let island = |(island, charge): (usize, f64)| {
+                // One search starts from nothing, in case the best smaller rule is a dead end.
+                let founder = leader.as_ref().filter(|_| island > 0);
+                let seed = derive_seed(derive_seed(seed, max_size as u64), island as u64);
+                let search = Search { max_size, founder, charge: charge * search.charge, ..search };
+                search.run(seed, self.settings.generations, monitor, |_| {})
             };
-            let found: Vec<_> = (0..ISLANDS).into_par_iter().map(island).collect();
-            rules.extend(found.into_iter().max_by_key(|found| found.1).map(|found| found.0));
+            let found: Vec<_> = CHARGES.into_par_iter().enumerate().map(island).collect();
+            leader = found.iter().max_by_key(|found| found.1).map(|found| found.0.clone());
+            rules.extend(found.into_iter().map(|found| found.0));
         }
         rules
     }
@@ -77,14 +88,13 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     let training = &parts.seen[..parts.training];
     let trainer = Trainer::new(training, settings);
     let (level, families) = (trainer.inputs.level(), 1 + usize::from(trainer.level_varies));
-    monitor.stage("Evolving rules", families * settings.max_size * ISLANDS as usize + 1);
-    let charge = |episodes| {
-        CHARGE * parts.estimate(&Baseline::FirstAbove.payoffs(&settings.task, episodes)).stderr
-    };
+    monitor.stage("Evolving rules", families * settings.max_size * CHARGES.len() + 1);
+    let stderr =
+        |episodes| parts.estimate(&Baseline::FirstAbove.payoffs(&settings.task, episodes)).stderr;
 
     let mut candidates = {
         let board = trainer.board(training);
-        let search = trainer.search(&board, charge(training));
+        let search = trainer.search(&board, stderr(training));
         let family = |inputs| {
             trainer.grow(
                 Search { inputs, ..search },
@@ -94,7 +104,8 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
         };
         (level..level + families).flat_map(family).collect::<Vec<_>>()
     };
-    candidates.sort_by_key(|rule| (rule.size(), rule.inputs_needed() > level));
+    candidates.sort_by_key(|rule| (terms(rule), rule.size(), rule.inputs_needed() > level));
+    candidates.dedup();
 
     let board = trainer.board(&parts.seen);
     let chosen = choose(&candidates, &board, parts);
@@ -102,8 +113,9 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     let tuning = Search {
         max_size,
         inputs,
+        max_terms: terms(chosen),
         founder: Some(chosen),
-        ..trainer.search(&board, charge(&parts.seen))
+        ..trainer.search(&board, CHARGES[0] * stderr(&parts.seen))
     };
     let (rule, _) =
         tuning.run(derive_seed(settings.seed, 0), settings.generations, monitor, |_| {});
@@ -111,23 +123,27 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     Policy { rule, inputs: trainer.inputs, task: settings.task, horizon: parts.horizon }
 }
 
-/// Goes through the candidates, simplest first, and keeps each only if it clearly beats the last kept.
+/// The first of the candidates that no later one clearly beats.
 fn choose<'a>(candidates: &'a [Rule], board: &Board, parts: &Parts) -> &'a Rule {
-    let scored = candidates.iter().map(|rule| {
+    let payoffs = |rule| {
         let (mut firing, mut fires) = (Firing::default(), Bits::new());
         firing.update(rule, &board.columns);
         firing.combine(rule, &mut fires);
-        (rule, board.payoffs(&fires))
-    });
-    let chosen = scored.reduce(|kept, challenger| {
-        let leads: Vec<_> = challenger.1.iter().zip(&kept.1).map(|(new, old)| new - old).collect();
-        let (overall, validation) =
-            (parts.estimate(&leads), parts.estimate(&leads[parts.training..]));
-        let (size, lead) = (challenger.0.size(), overall.mean);
-        tracing::debug!(size, lead, t = overall.t(), validation_t = validation.t(), "a candidate");
-        if overall.t() > CLEAR_LEAD && validation.t() > CONFIRMED_LEAD { challenger } else { kept }
-    });
-    chosen.expect("there is a rule of each size").0
+        let handicap = board.caution() * board.value(&fires).1;
+        board.payoffs(&fires).iter().map(|payoff| payoff - handicap).collect::<Vec<_>>()
+    };
+    let is_beaten = |&at: &usize| {
+        let own = payoffs(&candidates[at]);
+        candidates[at + 1..].iter().any(|challenger| {
+            let leads: Vec<_> = payoffs(challenger).iter().zip(&own).map(|(a, b)| a - b).collect();
+            let validation = parts.estimate(&leads[parts.training..]);
+            parts.estimate(&leads).t() > CLEAR_LEAD && validation.t() > CONFIRMED_LEAD
+        })
+    };
+    let chosen =
+        (0..candidates.len()).find(|at| !is_beaten(at)).expect("the last has no challenger");
+    tracing::debug!(candidates = candidates.len(), chosen, "chose a rule");
+    &candidates[chosen]
 }
 
 /// For each of `runs` searches from nothing, the best mean payoff on `episodes` after each
@@ -141,7 +157,7 @@ pub fn learning_curves(
 ) -> Vec<Vec<f64>> {
     let trainer = Trainer::new(episodes, settings);
     let board = trainer.board(episodes);
-    let search = Search { breeding, ..trainer.search(&board, 0.0) };
+    let search = Search { breeding, caution: 0.0, ..trainer.search(&board, 0.0) };
     let curve = |run| {
         let (seed, mut curve) = (derive_seed(settings.seed, run), Vec::new());
         search.run(seed, settings.generations, monitor, |(score, _)| curve.push(score.value()));

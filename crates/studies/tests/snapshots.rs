@@ -27,3 +27,10 @@ fn a_walk_seed_replaces_the_lookalike() {
     let walk = walk_gen::Process::WALK.series(36, &mut walk_gen::stream(1, 0));
     assert!(tables[1].1.contains(&format!("\n35,{:.4},", walk[35])));
 }
+
+#[test]
+fn the_stop_study_is_unchanged() {
+    for (name, table) in tables(Study::Stop, Plan::default()) {
+        insta::assert_snapshot!(name, table);
+    }
+}

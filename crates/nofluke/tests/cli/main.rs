@@ -2,6 +2,7 @@
 
 mod generate;
 mod paper;
+mod stop;
 
 use std::fs;
 use std::path::PathBuf;

@@ -21,6 +21,7 @@ fn try_read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Reading, Error> {
         separator: flag("--separator").map(|word| word.parse().expect("a separator")),
         decimal: flag("--decimal").map(|word| word.parse().expect("a decimal mark")),
         date_order: flag("--date-order").map(|word| word.parse().expect("a date order")),
+        usual: None,
     };
     read_series(file.path(), &options)
 }
