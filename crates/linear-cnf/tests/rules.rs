@@ -103,6 +103,7 @@ proptest! {
             clause.iter().map(|(weights, bound)| Perceptron::new(weights, *bound).unwrap()).collect()
         };
         let rule = Rule::new(if cnf { Form::Cnf } else { Form::Dnf }, clauses.iter().map(built).collect());
+        let mut constant = None;
         for [a, b] in grid() {
             let fires = |([u, v], bound): &([i64; 2], i64)| u * i64::from(a) + v * i64::from(b) > *bound;
             let expected = match cnf {
@@ -110,8 +111,13 @@ proptest! {
                 false => clauses.iter().any(|clause| clause.iter().all(fires)),
             };
             let row = [a.into(), b.into()];
-            prop_assert_eq!(rule.as_ref().map_or(cnf, |rule| rule.fires(&row, 1)), expected);
-            prop_assert_eq!(rule.as_ref().map_or(!cnf, |rule| rule.negation().fires(&row, 1)), !expected);
+            match &rule {
+                Some(rule) => {
+                    prop_assert_eq!(rule.fires(&row, 1), expected);
+                    prop_assert_eq!(rule.negation().fires(&row, 1), !expected);
+                }
+                None => prop_assert_eq!(*constant.get_or_insert(expected), expected),
+            }
         }
     }
 

@@ -86,7 +86,7 @@ impl Board {
     pub(crate) fn payoffs(&self, fires: &Bits) -> Vec<f64> {
         let mut payoffs = vec![0.0; self.episodes];
         self.play(fires, |block, lane, payoff| {
-            payoffs[block.episodes[lane]] = f64::from(payoff) * self.unit
+            payoffs[block.episodes[lane]] = f64::from(payoff) * self.unit;
         });
         payoffs
     }
