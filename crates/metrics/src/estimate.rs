@@ -45,7 +45,9 @@ impl Estimate {
     pub fn p_value(&self) -> f64 {
         let student =
             StudentsT::new(0.0, 1.0, (self.count - 1) as f64).expect("there are two values");
-        let p_value = student.sf(self.t().clamp(-1e100, 1e100));
+        // With little scatter, no test can say more than that every value has the same sign.
+        let least = 0.5 / (1_u64 << (self.count.min(64) - 1)) as f64;
+        let p_value = student.sf(self.t().clamp(-1e100, 1e100)).max(least);
         format!("{p_value:.5e}").parse().expect("a float prints as one")
     }
 }
@@ -66,9 +68,9 @@ mod tests {
     #[test]
     fn p_values_match_the_closed_form_for_two_degrees_of_freedom() {
         // P(T > t) = ½ − t / (2√(2 + t²))
-        assert_eq!(Estimate { mean: 2.0, stderr: 1.0, count: 3 }.p_value(), 0.0917517);
+        assert_eq!(Estimate { mean: 1.0, stderr: 1.0, count: 3 }.p_value(), 0.211325);
         assert_eq!(Estimate::of(&[0.0; 9]).unwrap().p_value(), 0.5);
-        assert_eq!(Estimate::of(&[1.0; 9]).unwrap().p_value(), 0.0);
+        assert_eq!(Estimate::of(&[1.0; 4]).unwrap().p_value(), 0.0625);
     }
 
     #[test]

@@ -16,15 +16,28 @@ pub(crate) struct Search {
     /// The same seed gives the same result, on any number of threads
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) seed: u64,
-    /// How many threads to use [default: one a core]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroU8>,
+    #[command(flatten)]
+    threads: Threads,
     /// How hard to search
     #[arg(long, value_enum, default_value_t = Effort::Normal)]
     pub(crate) effort: Effort,
     /// End the search with its best so far after this long, as Ctrl-C does
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Threads {
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "N", help_heading = "Search")]
+    threads: Option<NonZeroU8>,
+}
+
+impl Threads {
+    pub(crate) fn start(&self) -> anyhow::Result<()> {
+        let threads = self.threads.map_or(0, |count| count.get().into());
+        Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build_global()?)
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,13 +60,12 @@ impl Effort {
 
 impl Search {
     /// Does `work` on the chosen threads, under a progress bar, the time limit and Ctrl-C.
-    pub(crate) fn run<T: Send>(
+    pub(crate) fn run<T>(
         &self,
         quiet: bool,
-        work: impl FnOnce(&Monitor) -> T + Send,
+        work: impl FnOnce(&Monitor) -> T,
     ) -> anyhow::Result<T> {
-        let threads = self.threads.map_or(0, |count| count.get().into());
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        self.threads.start()?;
         let bar = Bar::new(quiet);
         let shown = bar.clone();
         let monitor = Arc::new(Monitor::new(move |news| shown.show(news), self.time_limit));
@@ -63,7 +75,7 @@ impl Search {
                 std::process::exit(INTERRUPTED);
             }
         })?;
-        let result = pool.install(|| work(&monitor));
+        let result = work(&monitor);
         bar.clear();
         Ok(result)
     }

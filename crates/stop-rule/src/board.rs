@@ -33,7 +33,13 @@ pub(crate) struct Board {
 
 impl Board {
     /// `centre` is taken from the original, so that a high level still fits in 16 bits.
-    pub(crate) fn new(episodes: &[&[f64]], inputs: &Inputs, centre: i32, task: &Task) -> Self {
+    pub(crate) fn new(
+        episodes: &[&[f64]],
+        horizon: Option<usize>,
+        inputs: &Inputs,
+        centre: i32,
+        task: &Task,
+    ) -> Self {
         let blocks = blocks(episodes);
         let words = blocks.last().map_or(0, |block| block.words.end);
         let mut columns = vec![vec![0; words * WORD]; inputs.level() + 1];
@@ -46,7 +52,7 @@ impl Board {
             for (lane, episode) in block.episodes.iter().map(|&at| episodes[at]).enumerate() {
                 let word = |step| block.words.start + step - 1;
                 last[word(episode.len() - 1)] |= 1 << lane;
-                inputs.find_step(episode, episode.len() - 1, |step, row| {
+                inputs.find_step(episode, horizon.unwrap_or(episode.len() - 1), |step, row| {
                     let at = word(step) * WORD + lane;
                     payoffs[at] = (task.payoff(episode, Some(step)) / unit) as f32;
                     for (input, column) in columns.iter_mut().enumerate() {
@@ -148,7 +154,7 @@ mod tests {
             let task =
                 Task { may_decline: seed % 2 == 0, minimise: seed % 3 == 0, ..Task::default() };
             let inputs = Inputs::suited_to(&episodes, &Settings { task, ..Settings::default() });
-            let board = Board::new(&episodes, &inputs, 0, &task);
+            let board = Board::new(&episodes, None, &inputs, 0, &task);
             let mutator = Mutator { columns: &board.columns, inputs: 5, max_size: 4, reach: 1.0 };
             let rng = &mut evo_engine::stream(seed, 0, 0);
             let first = Rule::single(Form::Cnf, mutator.perceptron(rng));

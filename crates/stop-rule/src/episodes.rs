@@ -41,6 +41,8 @@ pub struct Sizes {
     pub validation: usize,
     /// To judge the chosen one.
     pub test: usize,
+    /// How many independent test episodes those amount to, where they overlap.
+    pub independent: usize,
 }
 
 /// Half of the episodes to train on, a quarter to validate and a quarter to test.
@@ -50,7 +52,7 @@ pub(crate) struct Parts<'a> {
     pub(crate) seen: Vec<&'a [f64]>,
     pub(crate) training: usize,
     pub(crate) test: Vec<&'a [f64]>,
-    /// The steps of every episode, if all have the same.
+    /// The steps that every episode counts down from, unless each has its own.
     pub(crate) horizon: Option<usize>,
     /// How many consecutive episodes make one that is nearly independent of the next.
     batch: usize,
@@ -58,21 +60,29 @@ pub(crate) struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    pub(crate) fn new(episodes: &Episodes<'a>, rng: &mut impl Rng) -> Result<Self, Error> {
+    pub(crate) fn new(
+        episodes: &Episodes<'a>,
+        known_lengths: bool,
+        rng: &mut impl Rng,
+    ) -> Result<Self, Error> {
         match *episodes {
-            Episodes::Separate(ref all) => Self::at_random(all, rng),
+            Episodes::Separate(ref all) => Self::at_random(all, known_lengths, rng),
             Episodes::Windows { series, horizon } => Self::by_time(series, horizon),
         }
     }
 
-    fn at_random(all: &[&'a [f64]], rng: &mut impl Rng) -> Result<Self, Error> {
+    fn at_random(
+        all: &[&'a [f64]],
+        known_lengths: bool,
+        rng: &mut impl Rng,
+    ) -> Result<Self, Error> {
         let mut seen: Vec<_> = all.iter().copied().filter(|episode| episode.len() > 1).collect();
         if seen.len() < MIN_EPISODES {
             return Err(Error::TooFewEpisodes { found: seen.len(), needed: MIN_EPISODES });
         }
         seen.iter().try_for_each(|episode| check(episode, episode.len() - 1))?;
         let steps = seen.iter().map(|episode| episode.len() - 1);
-        let horizon = steps.clone().min().filter(|&least| steps.clone().all(|s| s == least));
+        let horizon = steps.clone().max().filter(|_| !known_lengths);
         let affordable = QUARTER_STEPS / (steps.sum::<usize>() / seen.len());
         let quarter = (seen.len() / 4).min(affordable.max(linear_cnf::WORD));
 
@@ -109,7 +119,12 @@ impl<'a> Parts<'a> {
 
     pub(crate) fn sizes(&self) -> Sizes {
         let (training, test) = (self.training, self.test.len());
-        Sizes { training, validation: self.seen.len() - training, test }
+        Sizes {
+            training,
+            validation: self.seen.len() - training,
+            test,
+            independent: test / self.batch,
+        }
     }
 
     /// The mean of one figure for each of some consecutive episodes, allowing for their overlap.
@@ -119,7 +134,7 @@ impl<'a> Parts<'a> {
     }
 
     pub(crate) fn can_judge(&self) -> bool {
-        self.test.len() / self.batch >= self.min_batches
+        self.sizes().independent >= self.min_batches
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::episodes::{Parts, check_value};
-use crate::{Baseline, Episodes, Error, MAX_WINDOW, Policy, Settings, Sizes, selection};
+use crate::{Baseline, Episodes, Error, MAX_WINDOW, Policy, Reward, Settings, Sizes, selection};
 
 /// The level of the test against the best baseline.
 const LEVEL: f64 = 0.05;
@@ -54,22 +54,32 @@ pub fn fit(episodes: &Episodes, settings: &Settings, monitor: &Monitor) -> Resul
         return Err(Error::Window(settings.window));
     }
     check_value(settings.task.cost)?;
-    let parts = Parts::new(episodes, &mut evo_engine::stream(settings.seed, 0, 0))?;
+    let parts =
+        Parts::new(episodes, settings.known_lengths, &mut evo_engine::stream(settings.seed, 0, 0))?;
     let policy = selection::learn(&parts, settings, monitor);
     Ok(judge(policy, &parts, monitor.halt().is_some()))
 }
 
 fn judge(policy: Policy, parts: &Parts, cut_short: bool) -> Finding {
     let (task, test) = (policy.task, &parts.test);
-    let steps: Vec<_> = test.par_iter().map(|e| policy.choose(e, e.len() - 1).step()).collect();
+    let steps: Vec<_> = test
+        .par_iter()
+        .map(|e| policy.choose(e, parts.horizon.unwrap_or(e.len() - 1)).step())
+        .collect();
     let payoffs: Vec<_> = test.iter().zip(&steps).map(|(e, &step)| task.payoff(e, step)).collect();
     let baselines =
         Baseline::ALL.map(|baseline| (baseline, parts.estimate(&baseline.payoffs(&task, test))));
     let (rival, _) =
         baselines.into_iter().fold(baselines[0], |a, b| if b.1.mean > a.1.mean { b } else { a });
 
-    let leads = payoffs.iter().zip(rival.payoffs(&task, test)).map(|(ours, theirs)| ours - theirs);
-    let lead = parts.estimate(&leads.collect::<Vec<_>>());
+    // An exact tie must not be won on the rounding of floats.
+    let level = test.iter().map(|e| e[0].abs().max(e[e.len() - 1].abs())).fold(0.0, f64::max);
+    let noise = if task.reward == Reward::Gain { 4.0 * f64::EPSILON * level } else { 0.0 };
+    let lead = |(&ours, theirs): (&f64, f64)| {
+        if (ours - theirs).abs() > noise { ours - theirs } else { 0.0 }
+    };
+    let leads: Vec<_> = payoffs.iter().zip(rival.payoffs(&task, test)).map(lead).collect();
+    let lead = parts.estimate(&leads);
     let verdict = match (parts.can_judge(), lead.p_value() <= LEVEL) {
         (false, _) => Verdict::TooShort,
         (true, true) => Verdict::Better,

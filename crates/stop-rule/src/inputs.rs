@@ -64,6 +64,11 @@ impl Inputs {
         self.window + 1
     }
 
+    /// An original of ordinary size, in whole units.
+    pub(crate) fn level_in_units(&self, original: f64) -> i32 {
+        i32::try_from(decimal::fine(original, self.level_exponent) / i128::from(FINE)).unwrap_or(0)
+    }
+
     pub(crate) fn names(&self) -> Vec<Input> {
         let moves = (1..self.window).map(|age| Input::new(format!("move{age}"), self.exponent));
         let rest = [Input::new("steps_left", 0), Input::new("original", self.level_exponent)];

@@ -54,7 +54,7 @@ impl Policy {
         self.task
     }
 
-    /// The steps of the episodes that it was fitted on, if all had the same.
+    /// The steps that it counts down from. It is absent if each episode's own length was known.
     pub fn horizon(&self) -> Option<usize> {
         self.horizon
     }

@@ -6,7 +6,6 @@ use metrics::Sample;
 use rayon::prelude::*;
 
 use crate::board::Board;
-use crate::decimal::FINE;
 use crate::episodes::Parts;
 use crate::inputs::Inputs;
 use crate::search::{Search, terms};
@@ -34,17 +33,13 @@ impl<'a> Trainer<'a> {
     fn new(episodes: &[&[f64]], settings: &'a Settings) -> Self {
         let inputs = Inputs::suited_to(episodes, settings);
         let originals: Sample = episodes.iter().map(|episode| episode[0]).collect();
-        let mut centre = 0;
-        inputs.find_step(&[originals.quantile(0.5).unwrap_or(0.0); 2], 1, |_, row| {
-            centre = i32::try_from(row[inputs.level()] / i128::from(FINE)).unwrap_or(0);
-            true
-        });
+        let centre = inputs.level_in_units(originals.quantile(0.5).unwrap_or(0.0));
         let level_varies = originals.values().first() != originals.values().last();
         Self { settings, inputs, centre, level_varies }
     }
 
-    fn board(&self, episodes: &[&[f64]]) -> Board {
-        Board::new(episodes, &self.inputs, self.centre, &self.settings.task)
+    fn board(&self, episodes: &[&[f64]], horizon: Option<usize>) -> Board {
+        Board::new(episodes, horizon, &self.inputs, self.centre, &self.settings.task)
     }
 
     /// A search from nothing, without the original's level.
@@ -93,7 +88,7 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
         |episodes| parts.estimate(&Baseline::FirstAbove.payoffs(&settings.task, episodes)).stderr;
 
     let mut candidates = {
-        let board = trainer.board(training);
+        let board = trainer.board(training, parts.horizon);
         let search = trainer.search(&board, stderr(training));
         let family = |inputs| {
             trainer.grow(
@@ -107,7 +102,7 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     candidates.sort_by_key(|rule| (terms(rule), rule.size(), rule.inputs_needed() > level));
     candidates.dedup();
 
-    let board = trainer.board(&parts.seen);
+    let board = trainer.board(&parts.seen, parts.horizon);
     let chosen = choose(&candidates, &board, parts);
     let (max_size, inputs) = (chosen.size(), chosen.inputs_needed().max(level));
     let tuning = Search {
@@ -156,7 +151,7 @@ pub fn learning_curves(
     monitor: &Monitor,
 ) -> Vec<Vec<f64>> {
     let trainer = Trainer::new(episodes, settings);
-    let board = trainer.board(episodes);
+    let board = trainer.board(episodes, None);
     let search = Search { breeding, caution: 0.0, ..trainer.search(&board, 0.0) };
     let curve = |run| {
         let (seed, mut curve) = (derive_seed(settings.seed, run), Vec::new());

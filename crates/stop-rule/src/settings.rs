@@ -52,6 +52,9 @@ impl Task {
 pub struct Settings {
     /// The game.
     pub task: Task,
+    /// Whether each episode's length is known when it starts. If not, the steps left count down
+    /// from the longest, since an episode's own end would tell a rule something of its future.
+    pub known_lengths: bool,
     /// How many of the latest values a rule sees, as the gain and one fewer moves.
     pub window: usize,
     /// How its perceptrons are joined.
@@ -68,6 +71,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             task: Task::default(),
+            known_lengths: false,
             window: 3,
             form: Form::Cnf,
             max_size: 4,
@@ -109,6 +113,6 @@ pub enum Error {
     #[error("the window is {0}, but it must be from 1 to {MAX_WINDOW}")]
     Window(usize),
     /// A value or the cost is missing, or so large that sums would overflow.
-    #[error("it holds {0:e}, but values and costs must be numbers within ±1e290; rescale it")]
+    #[error("values and costs must be numbers within ±1e290, but one is {0:e}; rescale them")]
     Value(f64),
 }

@@ -92,6 +92,18 @@ fn on_fair_walks_the_verdict_is_rarely_better() {
 }
 
 #[test]
+fn an_episode_that_ends_because_it_fell_does_not_give_its_end_away() {
+    let mut walks = walks(Process::WALK, 2000, 2);
+    for walk in &mut walks {
+        walk.truncate(walk.iter().position(|&value| value <= 80.0).map_or(21, |fall| fall + 1));
+    }
+    let blind = try_fit(&walks, &quick(Task::default())).unwrap();
+    assert!(blind.value.t() < 3.0 && blind.policy.horizon() == Some(20));
+    let told = try_fit(&walks, &Settings { known_lengths: true, ..quick(Task::default()) });
+    assert!(told.unwrap().value.t() > 5.0);
+}
+
+#[test]
 fn a_policy_waits_declines_or_is_forced_as_the_game_says() {
     let policy = |may_decline| {
         try_fit(&walks(Process::WALK, 2000, 0), &quick(Task { may_decline, ..above() }))

@@ -28,11 +28,15 @@ impl Fitted<'_> {
     fn verdict(&self) -> String {
         let Finding { value, lead, sizes, .. } = self.0;
         let (rival, p) = (baseline_names(self.0.rival).1, crate::words::p_value(lead.p_value()));
-        let earns = format!(
-            "On {} the rule earns {}",
-            counted(sizes.test, "held-out episode"),
-            self.with_error(value)
-        );
+        let tested = match sizes.independent {
+            all if all == sizes.test => counted(all, "held-out episode"),
+            few => format!(
+                "{} overlapping held-out windows, worth {} separate ones,",
+                grouped(sizes.test),
+                grouped(few)
+            ),
+        };
+        let earns = format!("On {tested} the rule earns {}", self.with_error(value));
         let verdict = match self.0.verdict {
             Verdict::Better => format!(
                 "Better than every baseline. {earns}, which is {} more than the best of them, to {rival} ({p}).",
@@ -43,7 +47,7 @@ impl Fitted<'_> {
                 self.with_error(lead)
             ),
             Verdict::TooShort => format!(
-                "Too short to judge. {earns}, but too few of them are independent; add data or shorten the horizon."
+                "Too short to judge. {earns}, but a verdict needs 80 episodes in all, or one series some 70 horizons long."
             ),
         };
         let cut_short = if self.0.cut_short { " The search was cut short." } else { "" };
@@ -148,7 +152,6 @@ fn describe(policy: &Policy, page: &mut Document) {
         ("original", "original is the episode's first value".into()),
     ];
     let used: Vec<_> = meanings.into_iter().filter(|m| text.contains(m.0)).map(|m| m.1).collect();
-    let otherwise = if task.may_decline { "decline" } else { "take the last value" };
     let within =
         policy.horizon().map(|h| format!(" within {}", counted(h, "step"))).unwrap_or_default();
     let pays = if task.reward == Reward::Gain { "its gain" } else { "1 if it is a gain" };
@@ -156,6 +159,11 @@ fn describe(policy: &Policy, page: &mut Document) {
         String::new()
     } else {
         format!(", less {} a step", Cell::exact(task.cost))
+    };
+    let otherwise = if task.may_decline {
+        "decline, which pays and costs nothing"
+    } else {
+        "take the last value"
     };
     page.code(format!("Stop when {text}")).paragraph(format!(
         "Here {}. If that never holds{within}, {otherwise}. A value pays {pays}{cost}.",
@@ -170,6 +178,8 @@ pub struct Applied<'a> {
     pub policy: &'a Policy,
     /// Each series with its choice, whose step counts the values that are not missing.
     pub choices: Vec<(&'a Series, Choice)>,
+    /// How many of the series run on past the end of their episode.
+    pub overlong: usize,
 }
 
 impl Applied<'_> {
@@ -207,6 +217,13 @@ impl Applied<'_> {
     fn describe(&self, mut page: Document, rows: usize) -> Document {
         describe(self.policy, &mut page);
         page.table(self.first_rows(rows));
+        if self.overlong > 0 {
+            page.paragraph(format!(
+                "An episode starts at its series' first value, and in {} of these the values past \
+                 its end were ignored. To ask about now, give only the values since it began.",
+                grouped(self.overlong)
+            ));
+        }
         page
     }
 }
@@ -221,7 +238,7 @@ impl Presentation for Applied<'_> {
             let (time, value) = taken.unzip();
             json!({ "id": id, "step": step, "status": status, "time": time, "value": value })
         });
-        let mut json = json!({ "rule": self.policy.text() });
+        let mut json = json!({ "rule": self.policy.text(), "longer_than_horizon": self.overlong });
         json["series"] = series.collect();
         json
     }

@@ -7,9 +7,11 @@ use model_file::{Model, Saved};
 use stop_rule::Policy;
 use table_io::Columns;
 
+use super::MAX_HORIZON;
 use super::stop::observed;
 use crate::input::{Input, Skipped};
 use crate::output::Outputs;
+use crate::search::Threads;
 
 /// Run a saved model on a file, without refitting
 ///
@@ -20,15 +22,18 @@ pub(crate) struct Args {
     /// A file that --save wrote
     model: PathBuf,
     /// The steps in an episode [default: as when the model was fitted]
-    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=MAX_HORIZON))]
     horizon: Option<u16>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
     outputs: Outputs,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
+    args.threads.start()?;
     let destinations = args.outputs.open(&[&args.model, &args.input.file], None)?;
     let saved = File::open(&args.model).map_err(Into::into).and_then(Saved::read);
     let Saved { column, time, id, model } =
@@ -49,10 +54,14 @@ fn choices<'a>(
     all: &'a [Series],
     horizon: Option<usize>,
 ) -> views::stop::Applied<'a> {
+    let horizon = horizon.or(policy.horizon());
     let choose = |series: &'a Series| {
         let episode = observed(&series.values);
-        let steps = horizon.or(policy.horizon()).unwrap_or(episode.len().saturating_sub(1));
+        let steps = horizon.unwrap_or(episode.len().saturating_sub(1));
         (series, policy.choose(&episode, steps))
     };
-    views::stop::Applied { policy, choices: all.iter().map(choose).collect() }
+    let is_overlong =
+        |series: &&Series| horizon.is_some_and(|h| observed(&series.values).len() > h + 1);
+    let overlong = all.iter().filter(is_overlong).count();
+    views::stop::Applied { policy, choices: all.iter().map(choose).collect(), overlong }
 }

@@ -1,4 +1,4 @@
-use super::{number_in, paper};
+use super::{MAX_HORIZON, number_in, paper};
 use crate::input::Input;
 use crate::output::Outputs;
 use crate::search::Search;
@@ -8,7 +8,7 @@ use crate::search::Search;
 #[command(after_help = "Example:\n  nofluke forecast sales.csv --method paper --report sales.html")]
 pub(crate) struct Args {
     /// How many steps to forecast; the paper's method also holds back this many to verify [default: 6]
-    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=MAX_HORIZON))]
     pub(super) horizon: Option<u16>,
     /// The bands to give, in percent
     #[arg(long, value_name = "PERCENTS", default_value = "80,95", value_delimiter = ',', value_parser = level)]

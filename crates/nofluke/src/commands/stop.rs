@@ -3,10 +3,10 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use model_file::Model;
-use stop_rule::{Episodes, Form, MAX_STEPS, MAX_WINDOW, Reward, Settings, Task};
+use stop_rule::{Episodes, Form, MAX_WINDOW, Reward, Settings, Task};
 use views::stop::Fitted;
 
-use super::number_in;
+use super::{MAX_HORIZON, number_in};
 use crate::input::{Input, Skipped};
 use crate::output::Outputs;
 use crate::search::Search;
@@ -24,7 +24,7 @@ pub(crate) struct Args {
     #[arg(long, value_enum, default_value_t = Pays::Gain)]
     reward: Pays,
     /// What each step costs, in the units of the reward
-    #[arg(long, default_value_t = 0.0, value_name = "C", value_parser = cost)]
+    #[arg(long, default_value_t = 0.0, value_name = "C", value_parser = cost, allow_negative_numbers = true)]
     cost: f64,
     /// If the rule never fires, take nothing and not the last value
     #[arg(long)]
@@ -33,8 +33,11 @@ pub(crate) struct Args {
     #[arg(long, alias = "minimize")]
     minimise: bool,
     /// The steps in an episode [default: all of each series, or up to 35 of one long series]
-    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=MAX_STEPS as i64))]
+    #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=MAX_HORIZON))]
     horizon: Option<u16>,
+    /// Episodes differ in length, and each one's length is known when it starts
+    #[arg(long)]
+    known_lengths: bool,
     /// How many of the latest values the rule sees
     #[arg(long, default_value_t = 3, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_WINDOW as i64))]
     window: u8,
@@ -78,6 +81,7 @@ fn settings(args: &Args) -> Settings {
     let default = Settings::default();
     Settings {
         task: Task { reward, cost, may_decline, minimise },
+        known_lengths: args.known_lengths,
         window: args.window.into(),
         form: if args.form == Joined::Cnf { Form::Cnf } else { Form::Dnf },
         generations: args.search.effort.scale(default.generations),
@@ -106,7 +110,12 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         args.search.run(quiet, |monitor| stop_rule::fit(&episodes, &settings(args), monitor))?;
     let finding = finding.with_context(|| args.input.file.display().to_string())?;
     destinations.save(&reading.columns, || Model::Stop(finding.policy.clone()))?;
-    destinations.deliver(&Fitted(&finding), &Skipped::by_reader(&reading))
+    let mut skipped = Skipped::by_reader(&reading);
+    let stubs = reading.series.iter().zip(&observed).filter(|(_, values)| values.len() < 2);
+    skipped.extend(
+        stubs.map(|(series, _)| Skipped::new(&series.id, &"it has no value after its first")),
+    );
+    destinations.deliver(&Fitted(&finding), &skipped)
 }
 
 /// The paper's 35 steps, or fewer where that leaves too few windows for a verdict.

@@ -21,14 +21,20 @@ struct Regime {
 
 pub(super) struct Claims {
     game: &'static str,
-    /// The default first.
-    regimes: [Regime; 4],
+    /// The two controls first: the default, and the same with recombination.
+    regimes: [Regime; 5],
 }
 
 pub(super) fn test(game: &Game, plan: &Plan, monitor: &Monitor) -> Claims {
     let usual = Breeding::default();
     let ways = [
         ("Default", "6 parents, 1.5 mutations a child", Ink::Blue, usual),
+        (
+            "Recombination",
+            "6 parents, every child recombined",
+            Ink::Sky,
+            Breeding { recombination: 1.0, ..usual },
+        ),
         (
             "Inbreeding",
             "2 parents, every child recombined",
@@ -72,14 +78,15 @@ pub(super) fn test(game: &Game, plan: &Plan, monitor: &Monitor) -> Claims {
 }
 
 impl Claims {
-    /// Whether a regime ends more than two standard errors behind the default.
+    /// Whether a regime ends more than two standard errors behind its control.
     fn lags(&self, regime: &Regime) -> bool {
-        let Some((usual, own)) = self.regimes[0].last.zip(regime.last) else { return false };
+        let control = &self.regimes[usize::from(regime.name == "Inbreeding")];
+        let Some((usual, own)) = control.last.zip(regime.last) else { return false };
         usual.mean - own.mean > 2.0 * (usual.stderr * usual.stderr + own.stderr * own.stderr).sqrt()
     }
 
     pub(super) fn finding(&self) -> String {
-        let verdicts = self.regimes[1..].iter().map(|regime| {
+        let verdicts = self.regimes[2..].iter().map(|regime| {
             let effect = if self.lags(regime) { "does" } else { "does not measurably" };
             format!("{} {effect}", regime.name.to_lowercase())
         });
@@ -104,7 +111,7 @@ impl Claims {
             ]);
         }
         table.note(format!(
-            "Means of {} runs on 1,000 episodes of \"{}\". Held back is two standard errors behind the default.",
+            "Means of {} runs on 1,000 episodes of \"{}\". Held back is two standard errors behind the default or, for inbreeding, behind recombination.",
             self.regimes[0].last.map_or(0, |last| last.count),
             self.game,
         ))
@@ -117,6 +124,6 @@ impl Claims {
             let children = (1..).map(|generation| (generation * Breeding::CHILDREN) as f64);
             panel.line(regime.name, regime.ink, children.zip(regime.curve.iter().copied()))
         });
-        Figure::new("stop-claims", "Training fitness under four ways to breed.").panel(panel)
+        Figure::new("stop-claims", "Training fitness under five ways to breed.").panel(panel)
     }
 }
