@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod autoregression;
+mod estimation;
+mod filter;
+mod model;
+mod naive;
+mod normal;
+mod seasonal;
+mod smoothing;
+mod theta;
+
+pub use filter::Filter;
+pub use model::{Method, Model};
+pub use normal::Normal;
+pub use seasonal::Seasonal;
