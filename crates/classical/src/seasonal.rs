@@ -65,7 +65,8 @@ impl Seasonal {
         Some(Self { multiplicative, indices }).filter(Self::is_valid)
     }
 
-    pub(crate) fn describe(&self) -> String {
+    /// Its kind and length, as they would stand in a sentence.
+    pub fn describe(&self) -> String {
         let kind = if self.multiplicative { "multiplicative" } else { "additive" };
         format!("{kind} season of {}", self.indices.len())
     }

@@ -1,6 +1,6 @@
 //! Listing the ways that a tree's coins can fall.
 
-use expr_tree::gates::{Coin, GateNode, GateTree, MAX_NODES};
+use expr_tree::gates::{GateNode, GateTree, MAX_NODES};
 
 use crate::lanes::LANES;
 
@@ -32,7 +32,7 @@ impl SharedCoins {
             }
             depth -= 1;
             let ((right_first, right), (_, left)) = (stack[depth], &mut stack[depth - 1]);
-            if node == GateNode::Choice(Coin) {
+            if node == GateNode::Choice {
                 assigned[choices] = right.max(*left);
                 *left = assigned[choices] + 1;
                 choices += 1;

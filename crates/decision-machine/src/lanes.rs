@@ -3,7 +3,7 @@
 //! The loops here are plain arithmetic over fixed arrays. They become vector code by being inlined
 //! into the dispatch in [`crate::pass`], and give the same bits at every width.
 
-use expr_tree::gates::{Coin, GateNode, GateTree, MAX_NODES};
+use expr_tree::gates::{GateNode, GateTree, MAX_NODES};
 use quantum_ops::{Direction, Operator};
 
 /// Decisions made at once. The paper's 29 fit in one batch.
@@ -90,7 +90,7 @@ impl Evaluator {
                 unreachable!("an operation follows its two operands")
             };
             match node {
-                GateNode::Choice(Coin) => {
+                GateNode::Choice => {
                     let coins = u64::from(toss());
                     left.absorb(right, |lane, a, b| choose(coins >> lane & 1, a, b));
                 }

@@ -38,6 +38,11 @@ impl<N: Node> Tree<N> {
         self.nodes.iter()
     }
 
+    /// The nodes, to change their payloads. No node's arity may change.
+    pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut N> {
+        self.nodes.iter_mut()
+    }
+
     /// Reduces the tree from its leaves up. `combine` gets each node and its children's values.
     pub fn fold<T>(&self, mut combine: impl FnMut(&N, &[T]) -> T) -> T {
         let mut stack = Vec::new();

@@ -73,9 +73,18 @@ fn deep_and_long_trees_are_refused_at_the_limit() {
 
 #[test]
 fn a_payload_travels_with_its_choice_through_crossover() {
-    let tagged = |tag: u8, gate| {
-        let leaf = GateNode::Gate(gate);
-        Tree::from_postfix([leaf, leaf, GateNode::Choice(tag)]).unwrap()
+    #[derive(Clone, Copy, PartialEq)]
+    enum Tagged {
+        Leaf(Gate),
+        Choice(u8),
+    }
+    impl expr_tree::Node for Tagged {
+        fn arity(&self) -> usize {
+            if matches!(self, Self::Leaf(_)) { 0 } else { 2 }
+        }
+    }
+    let tagged = |tag, gate| {
+        Tree::from_postfix([Tagged::Leaf(gate), Tagged::Leaf(gate), Tagged::Choice(tag)]).unwrap()
     };
     let (mother, father) = (tagged(1, Gate::X), tagged(2, Gate::Y));
     let (mut child, mut rng) = (mother.clone(), Pcg64Mcg::seed_from_u64(0));
@@ -85,7 +94,7 @@ fn a_payload_travels_with_its_choice_through_crossover() {
         child.cross(&mother, &father, 5, &mut rng);
         let nodes: Vec<_> = child.nodes().copied().collect();
         let has_graft = nodes.windows(3).any(|window| window == graft);
-        assert_eq!(nodes.contains(&GateNode::Choice(2)), has_graft);
+        assert_eq!(nodes.contains(&Tagged::Choice(2)), has_graft);
         grafts += usize::from(has_graft);
     }
     assert!(grafts > 0);

@@ -16,33 +16,29 @@ pub use strategy::Strategy;
 pub const MAX_NODES: usize = 63;
 
 /// A tree in which a coin decides each `∨`, as in the paper.
-pub type GateTree = Tree<GateNode<Coin>>;
+pub type GateTree = Tree<GateNode>;
 
-/// A fair coin, tossed afresh for every decision.
+/// A node of a gate tree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Coin;
-
-/// A node of a gate tree whose `∨` nodes are decided by a `C`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GateNode<C> {
+pub enum GateNode {
     /// A leaf.
     Gate(Gate),
     /// The matrix sum, `+`.
     Sum,
     /// The matrix product, `*`.
     Product,
-    /// One child or the other, `∨`.
-    Choice(C),
+    /// One child or the other, `∨`, by a fair coin that is tossed afresh for every decision.
+    Choice,
 }
 
-impl<C: Clone> Node for GateNode<C> {
+impl Node for GateNode {
     fn arity(&self) -> usize {
         if matches!(self, Self::Gate(_)) { 0 } else { 2 }
     }
 }
 
-impl GateNode<Coin> {
-    const BRANCHES: [Self; 3] = [Self::Sum, Self::Product, Self::Choice(Coin)];
+impl GateNode {
+    const BRANCHES: [Self; 3] = [Self::Sum, Self::Product, Self::Choice];
 
     /// A node of this shape, each as likely as the others.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
@@ -57,7 +53,7 @@ impl GateNode<Coin> {
             Self::Gate(gate) => gate.symbol(),
             Self::Sum => '+',
             Self::Product => '*',
-            Self::Choice(Coin) => '∨',
+            Self::Choice => '∨',
         }
     }
 }

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use quantum_ops::Gate;
 
-use super::{Coin, GateNode, GateTree, MAX_NODES};
+use super::{GateNode, GateTree, MAX_NODES};
 
 /// Why some text is not a gate tree. Places count characters from 1.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -31,12 +31,12 @@ pub enum ParseError {
 /// What waits for its right-hand side.
 enum Pending {
     Bracket { place: usize },
-    Operation(GateNode<Coin>),
+    Operation(GateNode),
 }
 
 #[derive(Default)]
 struct Parser {
-    output: Vec<GateNode<Coin>>,
+    output: Vec<GateNode>,
     pending: Vec<Pending>,
     after_operand: bool,
     nodes: usize,
@@ -81,7 +81,7 @@ impl Parser {
         let node = match symbol {
             '+' => GateNode::Sum,
             '*' => GateNode::Product,
-            '∨' | '⋁' | '|' => GateNode::Choice(Coin),
+            '∨' | '⋁' | '|' => GateNode::Choice,
             ')' => {
                 self.complete(0);
                 self.pending.pop().ok_or(ParseError::Unmatched(place))?;
@@ -120,7 +120,7 @@ impl Parser {
     }
 }
 
-fn precedence(node: GateNode<Coin>) -> u8 {
+fn precedence(node: GateNode) -> u8 {
     match node {
         GateNode::Product => 2,
         GateNode::Sum => 1,

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use quantum_ops::{Direction, Operator};
 
-use super::{Coin, GateNode, GateTree};
+use super::{GateNode, GateTree};
 
 /// A gate tree with every `∨` resolved.
 #[derive(Debug, Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Strategy {
 }
 
 /// The matrix and weight of each way to resolve a subtree, by its nodes in postfix order.
-type Resolutions = BTreeMap<Vec<GateNode<Coin>>, (Operator, f64)>;
+type Resolutions = BTreeMap<Vec<GateNode>, (Operator, f64)>;
 
 impl GateTree {
     /// Every distinct strategy, likeliest first and then smallest first. The weights sum to 1.
@@ -33,12 +33,12 @@ impl GateTree {
     }
 }
 
-fn resolve(&node: &GateNode<Coin>, children: &[Resolutions]) -> Resolutions {
+fn resolve(&node: &GateNode, children: &[Resolutions]) -> Resolutions {
     let mut all = Resolutions::new();
     let mut add = |nodes, operator, weight| all.entry(nodes).or_insert((operator, 0.0)).1 += weight;
     match node {
         GateNode::Gate(gate) => add(vec![node], gate.operator(), 1.0),
-        GateNode::Choice(Coin) => {
+        GateNode::Choice => {
             for (nodes, &(operator, weight)) in children.iter().flatten() {
                 add(nodes.clone(), operator, weight / 2.0);
             }

@@ -1,0 +1,101 @@
+//! Forecasts of points that the parts had not seen.
+
+use std::ops::Range;
+
+use classical::Method;
+
+use crate::history::History;
+use crate::machine::Machine;
+use crate::parts::{Cursor, Parts, SLOTS};
+use crate::yardstick;
+
+/// The most steps ahead that are tested.
+pub(crate) const MAX_STEPS: usize = 48;
+/// The fewest values that anything is fitted to.
+const MIN_FIT: usize = 6;
+/// About the most forecasts of more than one step in a fold.
+const MAX_CASES: usize = 2000;
+
+/// One forecast of one unseen point, by every part.
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    /// How many values were known.
+    pub(crate) known: u32,
+    /// How far ahead the point was.
+    pub(crate) step: u32,
+    /// The yardstick for such a forecast.
+    pub(crate) unit: f64,
+    /// Each part's forecast less the value, in that unit. An absent part has the yardstick's.
+    pub(crate) errors: [f32; SLOTS],
+}
+
+/// The parts as fitted to the start of a series, tested on the stretch that follows.
+#[derive(Debug, Clone)]
+pub(crate) struct Fold {
+    pub(crate) present: [bool; SLOTS],
+    pub(crate) cases: Vec<Case>,
+}
+
+/// The stretches to test on, in order. The last is the one that shared machines must not see.
+pub(crate) fn stretches(points: usize, horizon: usize, thorough: bool) -> Vec<Range<usize>> {
+    let last = (points * 3 / 4).min(points.saturating_sub(horizon)).max(points / 2);
+    let earlier = if thorough { &[30, 45, 60][..] } else { &[40] };
+    let mut cuts: Vec<_> =
+        earlier.iter().map(|percent| points * percent / 100).filter(|&cut| cut < last).collect();
+    cuts.push(last);
+    cuts.retain(|&cut| cut >= MIN_FIT);
+    cuts.push(points);
+    cuts.dedup();
+    cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+impl Fold {
+    /// Forecasts up to `steps` ahead from each origin, for the points within `stretch`.
+    pub(crate) fn new(
+        history: &History,
+        parts: &Parts,
+        shared: &[Machine],
+        stretch: Range<usize>,
+        steps: usize,
+    ) -> Self {
+        let units = yardstick::measure(history, parts, stretch.start, stretch.end - 1, steps);
+        let stride = (stretch.len() * steps).div_ceil(MAX_CASES);
+        let mut cursor = Cursor::new(parts, shared);
+        let (mut present, mut cases) = ([false; SLOTS], Vec::new());
+        let mut forecasts = [[0.0; MAX_STEPS]; SLOTS];
+        for known in 1..stretch.end {
+            cursor.observe(history.values[known - 1]);
+            if known < stretch.start || !history.observed[known - 1] {
+                continue;
+            }
+            let ahead =
+                if known.is_multiple_of(stride) { steps.min(stretch.end - known) } else { 1 };
+            present = std::array::from_fn(|slot| {
+                cursor.forecast(slot, &mut forecasts[slot][..ahead]).is_some()
+            });
+            let stand_in = if present[yardstick::METHOD as usize] {
+                yardstick::METHOD
+            } else {
+                Method::LastValue
+            };
+            for (step, &unit) in
+                units[(known - stretch.start) * steps..][..ahead].iter().enumerate()
+            {
+                if history.observed[known + step] && unit > 0.0 {
+                    let error = |slot: usize| {
+                        let forecast =
+                            forecasts[if present[slot] { slot } else { stand_in as usize }][step];
+                        ((forecast - history.values[known + step]) / unit).clamp(-1e6, 1e6) as f32
+                    };
+                    cases.push(Case {
+                        known: known as u32,
+                        step: step as u32 + 1,
+                        unit,
+                        errors: std::array::from_fn(error),
+                    });
+                }
+            }
+        }
+        Self { present, cases }
+    }
+}

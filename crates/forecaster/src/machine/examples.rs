@@ -1,0 +1,166 @@
+//! What a machine learns from: the inputs at many origins, and what followed.
+
+use classical::Seasonal;
+use linear_cnf::Columns;
+
+use super::Sight;
+use super::inputs::{Input, MAX_INPUTS, Past};
+use super::regression::{Row, TARGET};
+use crate::history::{History, magnitude, power_of_ten};
+
+/// The values that a machine wants before its first example.
+const WARM_UP: usize = 4;
+
+/// The start of one series, to learn from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Lesson<'a> {
+    pub(crate) history: &'a History,
+    pub(crate) end: usize,
+    pub(crate) seasonal: Option<&'a Seasonal>,
+}
+
+impl Lesson<'_> {
+    pub(super) fn adjusted(&self) -> Vec<f64> {
+        let values = self.history.values[..self.end].iter().enumerate();
+        values
+            .map(|(at, &value)| self.seasonal.map_or(value, |season| season.remove(at, value)))
+            .collect()
+    }
+}
+
+/// The mean and standard deviation of one column.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Standard {
+    pub(super) mean: f64,
+    pub(super) deviation: f64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Examples {
+    pub(super) sight: Sight,
+    pub(super) inputs: Vec<[f64; MAX_INPUTS]>,
+    pub(super) standards: Vec<Standard>,
+    /// Each example's standardised inputs, with no target.
+    rows: Vec<Row>,
+    /// For each example in turn, the change over 1 to `steps` steps, or NaN.
+    changes: Vec<f64>,
+    pub(super) steps: usize,
+    /// The mean size of a move, which is the targets' unit.
+    pub(super) distance: f64,
+}
+
+impl Examples {
+    /// From at most the latest `most` origins of each lesson. Absent if there is no move to learn.
+    pub(crate) fn new(
+        lessons: &[Lesson],
+        inputs: Vec<Input>,
+        relative: bool,
+        steps: usize,
+        most: usize,
+    ) -> Option<Self> {
+        let mut sight = Sight { inputs, relative, exponents: Vec::new() };
+        let (mut inputs, mut changes) = (Vec::new(), Vec::new());
+        for lesson in lessons {
+            let (values, observed, mut past) =
+                (lesson.adjusted(), &lesson.history.observed, Past::default());
+            for (now, &value) in values[..lesson.end - 1].iter().enumerate() {
+                past.push(value);
+                let is_wanted = past.len() >= WARM_UP && now + most + 1 >= lesson.end;
+                if is_wanted && observed[now] && observed[now + 1] && sight.unit(&past) > 0.0 {
+                    let change = |then: usize| match values.get(then) {
+                        Some(later) if observed[then] => (later - value) / sight.unit(&past),
+                        _ => f64::NAN,
+                    };
+                    inputs.push(sight.read(&past));
+                    changes.extend((now + 1..=now + steps).map(change));
+                }
+            }
+        }
+        let distances: Vec<_> = changes.iter().step_by(steps).map(|change| change.abs()).collect();
+        let distance = metrics::mean(&distances).filter(|&distance| distance > 0.0)?;
+        let standards: Vec<_> =
+            (0..sight.inputs.len()).map(|input| standard(&inputs, input)).collect();
+        // Guards see two or three digits of each input's spread.
+        sight.exponents =
+            standards.iter().map(|standard| magnitude(standard.deviation / 30.0)).collect();
+        let rows = inputs.iter().map(|inputs| standardised(inputs, &standards)).collect();
+        Some(Self { sight, inputs, standards, rows, changes, steps, distance })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The constant and the inputs.
+    pub(super) fn lanes(&self) -> usize {
+        self.standards.len() + 1
+    }
+
+    /// The examples at these places whose change over `step` steps is known, with it as the target.
+    pub(super) fn rows(&self, places: &[usize], step: usize) -> Vec<Row> {
+        let known = places
+            .iter()
+            .map(|&at| (at, self.changes(at)[step - 1]))
+            .filter(|pair| !pair.1.is_nan());
+        known.map(|(at, change)| self.row(at, change)).collect()
+    }
+
+    /// The examples at these places, with one target that sums up all the steps.
+    pub(super) fn summary_rows(&self, places: &[usize]) -> Vec<Row> {
+        let summary = |at| {
+            let per_step =
+                (1..).zip(self.changes(at)).map(|(step, change)| change / f64::from(step).sqrt());
+            metrics::mean(&per_step.collect::<Vec<_>>()).unwrap_or(0.0)
+        };
+        places.iter().map(|&at| self.row(at, summary(at))).collect()
+    }
+
+    /// The inputs at these places as guards see them, and what was taken from each to fit 16 bits.
+    pub(super) fn columns(&self, places: &[usize]) -> (Columns, Vec<i32>) {
+        let column = |(input, standard): (usize, &Standard)| {
+            let unit = power_of_ten(self.sight.exponents[input]);
+            // An input near zero keeps its origin, where thresholds are often best.
+            let centre = Some((standard.mean / unit) as i32)
+                .filter(|c| c.unsigned_abs() > 1000)
+                .unwrap_or(0);
+            let rounded =
+                |&at: &usize| ((self.inputs[at][input] / unit).ceil() - f64::from(centre)) as i16;
+            (places.iter().map(rounded).collect::<Vec<_>>(), centre)
+        };
+        let (columns, centres) = self.standards.iter().enumerate().map(column).unzip();
+        (Columns::new(columns), centres)
+    }
+
+    /// The largest move seen.
+    pub(super) fn reach(&self) -> f64 {
+        self.changes.iter().step_by(self.steps).fold(0.0, |most, change| change.abs().max(most))
+    }
+
+    fn changes(&self, at: usize) -> &[f64] {
+        &self.changes[at * self.steps..][..self.steps]
+    }
+
+    fn row(&self, at: usize, target: f64) -> Row {
+        let mut row = self.rows[at];
+        row[TARGET] = (target / self.distance) as f32;
+        row
+    }
+}
+
+fn standard(rows: &[[f64; MAX_INPUTS]], input: usize) -> Standard {
+    let column: Vec<_> = rows.iter().map(|row| row[input]).collect();
+    let mean = metrics::mean(&column).unwrap_or(0.0);
+    let squares = metrics::sum_pairs(&column, &column, |a, b| (a - mean) * (b - mean));
+    let deviation = (squares / column.len() as f64).sqrt();
+    // An input that varies only by rounding must not be magnified into a signal.
+    Standard { mean, deviation: if deviation > 1e-13 { deviation } else { 1.0 } }
+}
+
+fn standardised(inputs: &[f64], standards: &[Standard]) -> Row {
+    let mut row = Row::default();
+    row[0] = 1.0;
+    for ((lane, input), standard) in row[1..].iter_mut().zip(inputs).zip(standards) {
+        *lane = ((input - standard.mean) / standard.deviation) as f32;
+    }
+    row
+}

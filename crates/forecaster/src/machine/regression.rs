@@ -1,0 +1,156 @@
+//! Robust ridge regression on rows of sixteen lanes.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8};
+
+pub(super) const WIDTH: usize = 16;
+/// The lane of the target. Lane 0 is the constant, and standardised inputs follow it.
+pub(super) const TARGET: usize = WIDTH - 1;
+/// Rounds of reweighting towards least absolute error.
+const ROUNDS: usize = 3;
+/// Rows summed in single precision before they join the double-precision total.
+const BATCH: usize = 256;
+
+pub(super) type Row = [f32; WIDTH];
+/// A coefficient for each lane. The target's is zero.
+pub(super) type Coefficients = [f64; WIDTH];
+
+/// The sums of products of some rows' lanes. Only the lower triangle is used.
+pub(super) struct Gram([[f64; WIDTH]; WIDTH]);
+
+impl Gram {
+    /// Over the rows at these places.
+    pub(super) fn of(rows: &[Row], places: &[u32]) -> Self {
+        let mut gram = Self([[0.0; WIDTH]; WIDTH]);
+        dispatch!(Level::new(), simd => for batch in places.chunks(BATCH) {
+            gram.add_block(simd, rows, batch, 0, 0);
+            gram.add_block(simd, rows, batch, 8, 0);
+            gram.add_block(simd, rows, batch, 8, 8);
+        });
+        gram
+    }
+
+    /// One 8×8 block, whose sums all stay in registers. Each lane sums in row order, so the result
+    /// is the same at any vector width.
+    #[inline(always)]
+    fn add_block<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &[Row],
+        places: &[u32],
+        top: usize,
+        left: usize,
+    ) {
+        let mut sums = [f32x8::splat(simd, 0.0); 8];
+        for &place in places {
+            let row = &rows[place as usize];
+            let lanes = f32x8::from_slice(simd, &row[left..left + 8]);
+            for (sum, &factor) in sums.iter_mut().zip(&row[top..top + 8]) {
+                *sum += lanes * factor;
+            }
+        }
+        for (totals, sum) in self.0[top..].iter_mut().zip(sums) {
+            totals[left..].iter_mut().zip(sum.as_slice()).for_each(|(t, &s)| *t += f64::from(s));
+        }
+    }
+
+    /// The squared error, ridge included, of the regression on the first `lanes` lanes.
+    pub(super) fn error(mut self, lanes: usize, ridge: f64) -> f64 {
+        self.eliminate(lanes, ridge);
+        self.0[TARGET][TARGET].max(0.0)
+    }
+
+    /// That regression's coefficients.
+    fn solve(mut self, lanes: usize, ridge: f64) -> Coefficients {
+        self.eliminate(lanes, ridge);
+        let mut solution = [0.0; WIDTH];
+        for i in (0..lanes).rev() {
+            let later: f64 = (i + 1..lanes).map(|j| self.0[j][i] * solution[j]).sum();
+            solution[i] = (self.0[TARGET][i] - later) / self.0[i][i];
+        }
+        solution
+    }
+
+    /// Symmetric Gaussian elimination, which leaves the squared error in the last corner.
+    fn eliminate(&mut self, lanes: usize, ridge: f64) {
+        for pivot in 0..lanes {
+            self.0[pivot][pivot] = self.0[pivot][pivot].max(0.0) + ridge;
+            let column: [f64; WIDTH] =
+                std::array::from_fn(|i| if i > pivot { self.0[i][pivot] } else { 0.0 });
+            let inverse = 1.0 / self.0[pivot][pivot];
+            for i in (pivot + 1..lanes).chain([TARGET]) {
+                let factor = column[i] * inverse;
+                self.0[i]
+                    .iter_mut()
+                    .zip(column)
+                    .for_each(|(entry, above)| *entry -= factor * above);
+            }
+        }
+    }
+}
+
+/// The target less what the coefficients make of the row.
+pub(super) fn residual(row: &Row, coefficients: &Coefficients) -> f64 {
+    f64::from(row[TARGET]) - metrics::sum_pairs(&row.map(f64::from), coefficients, |x, c| x * c)
+}
+
+/// `rows` with what `fit` leaves as their target, each scaled so that least squares on them is a
+/// step towards least absolute error: residuals above `knee` times their mean size count less.
+pub(super) fn reweighted(
+    rows: &[Row],
+    fit: &Coefficients,
+    about: &Coefficients,
+    knee: f64,
+) -> Vec<Row> {
+    let sizes: Vec<_> = rows.iter().map(|row| residual(row, fit).abs()).collect();
+    let knee = (knee * metrics::mean(&sizes).unwrap_or(0.0)).max(f64::MIN_POSITIVE);
+    let scaled = |(row, size): (&Row, f64)| {
+        let (mut row, root) = (*row, (knee / size.max(knee)).sqrt() as f32);
+        row[TARGET] = residual(&row, about) as f32;
+        row.map(|lane| lane * root)
+    };
+    rows.iter().zip(sizes).map(scaled).collect()
+}
+
+/// Coefficients for the first `lanes` lanes with about the least absolute error, drawn towards
+/// `prior` by `ridge`.
+pub(super) fn fit(rows: &[Row], lanes: usize, prior: &Coefficients, ridge: f64) -> Coefficients {
+    let places: Vec<_> = (0..rows.len() as u32).collect();
+    (0..ROUNDS).fold(*prior, |fit, round| {
+        // The knee closes in as the fit improves, since at first a large residual is mostly signal.
+        let rows = reweighted(rows, &fit, prior, [3.0, 0.7, 0.3][round]);
+        let change = Gram::of(&rows, &places).solve(lanes, ridge);
+        std::array::from_fn(|lane| prior[lane] + change[lane])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(points: impl Iterator<Item = (f32, f32)>) -> Vec<Row> {
+        points
+            .map(|(x, y)| {
+                std::array::from_fn(|lane| {
+                    [1.0, x, 0.0].get(lane).copied().unwrap_or(if lane == TARGET { y } else { 0.0 })
+                })
+            })
+            .collect()
+    }
+
+    #[test]
+    fn least_squares_matches_a_hand_calculation() {
+        let rows = rows([(0.0, 0.0), (1.0, 3.0), (2.0, 3.0), (9.0, 9.0)].into_iter());
+        let gram = || Gram::of(&rows, &[0, 1, 2]);
+        assert_eq!((&gram().solve(2, 0.0)[..2], gram().error(2, 0.0)), (&[0.5, 1.5][..], 1.5));
+    }
+
+    #[test]
+    fn a_wild_point_hardly_moves_the_robust_fit() {
+        let line = (-50..50)
+            .map(|x| (x as f32 / 30.0, if x == 40 { 500.0 } else { 1.0 + x as f32 / 15.0 }));
+        let found = fit(&rows(line), 2, &[0.0; WIDTH], 1e-6);
+        // Least squares would give about 6 and 9.
+        assert!((found[0] - 1.0).abs() < 0.1 && (found[1] - 2.0).abs() < 0.1, "{found:?}");
+    }
+}

@@ -1,0 +1,65 @@
+//! A machine as a few lines in the user's units.
+
+use linear_cnf::Input;
+
+use super::Machine;
+use super::law::Law;
+
+impl Machine {
+    /// One line for each regime, for a series whose values were divided by 10 to the `exponent`.
+    /// Only the law of the next step is given.
+    pub fn lines(&self, exponent: i32) -> Vec<String> {
+        let exponent = if self.sight.relative { 0 } else { exponent };
+        let input = |(input, own): (&super::Input, &i32)| Input::new(input.name(), own + exponent);
+        let inputs: Vec<_> =
+            self.sight.inputs.iter().zip(&self.sight.exponents).map(input).collect();
+        let line = |regime: &super::Regime| {
+            let law = self.law_text(&regime.laws[0], exponent);
+            match &regime.guard {
+                Some(guard) => format!("if {}: next move = {law}", guard.text(&inputs)),
+                None => format!("next move = {law}"),
+            }
+        };
+        self.regimes.iter().map(line).collect()
+    }
+
+    fn law_text(&self, law: &Law, exponent: i32) -> String {
+        let mut sum = number(law.constant, exponent);
+        for (input, &coefficient) in self.sight.inputs.iter().zip(&law.coefficients) {
+            if coefficient != 0.0 {
+                let sign = if coefficient < 0.0 { '-' } else { '+' };
+                sum += &format!(" {sign} {}*{}", number(coefficient.abs(), 0), input.name());
+            }
+        }
+        match &law.belief {
+            None => sum,
+            Some(belief) if belief.p_up == 0.5 => "0".into(),
+            Some(belief) => {
+                let distance = if sum.contains(' ') { format!("max(0, {sum})") } else { sum };
+                format!(
+                    "({} up - {:.2} down) * {distance}, by the gates {}",
+                    belief.p_up,
+                    1.0 - belief.p_up,
+                    belief.gates
+                )
+            }
+        }
+    }
+}
+
+/// `value` times 10 to the `exponent`, without the noise of binary fractions.
+fn number(value: f64, exponent: i32) -> String {
+    let text = format!("{value:.12e}");
+    let (digits, power) = text.split_once('e').unwrap_or(("0", "0"));
+    let power = power.parse::<i32>().unwrap_or(0) + exponent;
+    let value = format!("{digits}e{power}").parse::<f64>().unwrap_or(value) + 0.0;
+    if value == 0.0 || (-5..12).contains(&power) { value.to_string() } else { format!("{value:e}") }
+}
+
+#[test]
+fn numbers_are_exact_and_short() {
+    assert_eq!(
+        [number(0.1 + 0.2, 3), number(-0.0, 9), number(-1.25, -200)],
+        ["300", "0", "-1.25e-200"]
+    );
+}

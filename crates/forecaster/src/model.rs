@@ -1,0 +1,188 @@
+//! A fitted blend, and running it on a series.
+
+use classical::Seasonal;
+use serde::{Deserialize, Serialize};
+
+use crate::bands::Calibration;
+use crate::history::{self, History, power_of_ten};
+use crate::machine::Machine;
+use crate::parts::{Cursor, MEMORIES, OWN, Parts, SHARED, SLOTS};
+use crate::{Error, Outlook, Season, yardstick};
+
+/// The longest season that a saved model may have.
+const MAX_SEASON: usize = 1 << 24;
+
+/// The blend that was fitted to one series. Machines that it shares with other series are kept
+/// apart, and passed to each method.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Forecaster {
+    pub(crate) parts: Parts,
+    pub(crate) percents: [u8; SLOTS],
+    pub(crate) calibration: Calibration,
+    pub(crate) season: Season,
+    /// The place on the fitted series' grid at which a season starts.
+    pub(crate) phase: usize,
+    /// Values are divided by 10 to this power.
+    pub(crate) exponent: i32,
+}
+
+/// One part of a blend, as it is printed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Part {
+    /// Its share of the forecast.
+    pub weight: f64,
+    /// What it is.
+    pub name: String,
+    /// For a machine of the series' own, one line for each regime.
+    pub regimes: Vec<String>,
+}
+
+/// A series laid out as the parts expect it.
+struct Aligned {
+    history: History,
+    /// The place on the series' grid of the history's first value. Padding can make it negative.
+    first: isize,
+    /// The least possible value.
+    floor: f64,
+}
+
+impl Forecaster {
+    /// Its season.
+    pub fn season(&self) -> Season {
+        self.season
+    }
+
+    /// Its parts, heaviest first.
+    pub fn parts(&self) -> Vec<Part> {
+        let adjusted = self.parts.seasonal.as_ref().map(Seasonal::describe);
+        let adjusted = adjusted.map(|season| format!(", less a {season}")).unwrap_or_default();
+        let part = |slot: usize| {
+            let (name, regimes) = match slot {
+                ..OWN => (self.parts.method(slot)?.describe(), Vec::new()),
+                SHARED => (format!("machines learned across all the series{adjusted}"), Vec::new()),
+                _ => {
+                    let name =
+                        format!("machine with a memory of {}{adjusted}", MEMORIES[slot - OWN]);
+                    (name, self.parts.machine(slot)?.lines(self.exponent))
+                }
+            };
+            Some(Part { weight: f64::from(self.percents[slot]) / 100.0, name, regimes })
+        };
+        self.heaviest_first().into_iter().filter_map(part).collect()
+    }
+
+    /// The forecast past the last value of `series`, whose grid starts `shift` steps after that of
+    /// the series that was fitted.
+    pub fn outlook(
+        &self,
+        shared: &[Machine],
+        series: &[f64],
+        shift: isize,
+        horizon: usize,
+    ) -> Result<Outlook, Error> {
+        let Aligned { history, first, floor } = self.align(series, shift)?;
+        let (mut cursor, unit) = (Cursor::new(&self.parts, shared), power_of_ten(self.exponent));
+        history.values.iter().for_each(|&value| cursor.observe(value));
+        let values = self.blend(&mut cursor, horizon, floor);
+
+        let (known, steps) = (history.len(), self.calibration.scales.len());
+        let mut yardsticks = yardstick::measure(&history, &self.parts, known, known, steps);
+        yardsticks.iter_mut().for_each(|size| *size *= unit);
+        let start = known.saturating_add_signed(first);
+        let last = series[start - 1];
+        // Scaling there and back must not move a series that never moves.
+        let is_constant = history.values.iter().all(|&value| value == history.values[0]);
+        let values = if is_constant { vec![last; horizon] } else { values };
+        Ok(self.calibration.outlook(start, last, values, &yardsticks, floor))
+    }
+
+    /// For each row, the forecast from the rows before it, or NaN where there are none.
+    pub fn predictions(
+        &self,
+        shared: &[Machine],
+        series: &[f64],
+        shift: isize,
+    ) -> Result<Vec<f64>, Error> {
+        // Whether the series ever turns negative is not known until it does.
+        let negative = series.iter().position(|&value| value < 0.0).unwrap_or(series.len());
+        self.each_row(shared, series, shift, |cursor, row| {
+            self.blend(cursor, 1, if row <= negative { 0.0 } else { f64::MIN })[0]
+        })
+    }
+
+    /// For each row, the regime of the heaviest of the series' own machines when it forecast that
+    /// row, or NaN. It is absent if the blend has no such machine.
+    pub fn regimes(&self, series: &[f64]) -> Option<Vec<f64>> {
+        let machine =
+            self.heaviest_first().into_iter().find_map(|slot| self.parts.machine(slot))?;
+        self.each_row(&[], series, 0, |cursor, _| machine.regime(&cursor.past) as f64).ok()
+    }
+
+    /// Whether a decoded model is safe to use.
+    pub fn is_valid(&self) -> bool {
+        self.parts.is_valid()
+            && self.calibration.is_valid()
+            && (1..=MAX_SEASON).contains(&self.season.length)
+            && self.phase < self.season.length
+            && (-300..=300).contains(&self.exponent)
+    }
+
+    fn heaviest_first(&self) -> Vec<usize> {
+        let mut slots: Vec<_> = (0..SLOTS).filter(|&slot| self.percents[slot] > 0).collect();
+        slots.sort_by_key(|&slot| std::cmp::Reverse(self.percents[slot]));
+        slots
+    }
+
+    fn each_row(
+        &self,
+        shared: &[Machine],
+        series: &[f64],
+        shift: isize,
+        figure: impl Fn(&mut Cursor, usize) -> f64,
+    ) -> Result<Vec<f64>, Error> {
+        let Aligned { history, first, .. } = self.align(series, shift)?;
+        let (mut cursor, mut figures) =
+            (Cursor::new(&self.parts, shared), vec![f64::NAN; series.len()]);
+        let mut has_begun = false;
+        for ((&value, &observed), next) in
+            history.values.iter().zip(&history.observed).zip(first + 1..)
+        {
+            cursor.observe(value);
+            has_begun |= observed;
+            if let Some(place) = figures.get_mut(next as usize).filter(|_| has_begun) {
+                *place = figure(&mut cursor, next as usize);
+            }
+        }
+        Ok(figures)
+    }
+
+    /// Pads the front of the series back to the start of a season.
+    fn align(&self, series: &[f64], shift: isize) -> Result<Aligned, Error> {
+        let known = history::known(series)?;
+        let padding = (known.start as isize + shift - self.phase as isize)
+            .rem_euclid(self.season.length as isize);
+        let raw = std::iter::repeat_n(f64::NAN, padding as usize)
+            .chain(series[known.clone()].iter().copied());
+        let mut history = History::new(raw, power_of_ten(self.exponent), self.season.length);
+        if let Some(season) = &self.parts.seasonal {
+            let level = season.remove(padding as usize, history.values[padding as usize]);
+            (0..padding as usize).for_each(|at| history.values[at] = season.restore(at, level));
+        }
+        let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
+        Ok(Aligned { history, first: known.start as isize - padding, floor })
+    }
+
+    /// The weighted mean of the parts' forecasts, in the user's units.
+    fn blend(&self, cursor: &mut Cursor, steps: usize, floor: f64) -> Vec<f64> {
+        let (mut sums, mut part) = (vec![0.0; steps], vec![0.0; steps]);
+        for (slot, &percent) in self.percents.iter().enumerate().filter(|slot| *slot.1 > 0) {
+            if cursor.forecast(slot, &mut part).is_some() {
+                sums.iter_mut()
+                    .zip(&part)
+                    .for_each(|(sum, value)| *sum += f64::from(percent) * value);
+            }
+        }
+        let unit = power_of_ten(self.exponent);
+        sums.iter().map(|sum| (sum / 100.0 * unit).clamp(floor, f64::MAX)).collect()
+    }
+}

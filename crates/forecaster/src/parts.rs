@@ -1,0 +1,137 @@
+//! The methods and machines that a blend draws on, and running them along a series.
+
+use classical::{Filter, Method, Model, Seasonal};
+use evo_engine::{Monitor, derive_seed};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::history::History;
+use crate::machine::{Lesson, Machine, Past};
+
+/// How many moves each of a series' own machines sees.
+pub(crate) const MEMORIES: [u32; 4] = [1, 2, 4, 8];
+/// The slot of the first own machine. The classical methods come before it, in their order.
+pub(crate) const OWN: usize = Method::ALL.len();
+/// The slot of the mean of the machines that were learned across series.
+pub(crate) const SHARED: usize = OWN + MEMORIES.len();
+pub(crate) const SLOTS: usize = SHARED + 1;
+
+/// What was fitted to one series. A part is absent where it does not apply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Parts {
+    /// The season that is taken out of the values before machines see them.
+    pub(crate) seasonal: Option<Seasonal>,
+    pub(crate) classical: Vec<Model>,
+    /// Each with its slot.
+    pub(crate) own: Vec<(usize, Machine)>,
+}
+
+/// How hard to evolve a series' own machines.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    /// None are evolved if this is zero.
+    pub(crate) generations: usize,
+    pub(crate) seed: u64,
+    pub(crate) monitor: &'a Monitor,
+}
+
+impl Parts {
+    /// Fits the `wanted` slots to the first `end` values.
+    pub(crate) fn fit(
+        history: &History,
+        end: usize,
+        effort: Effort,
+        wanted: impl Fn(usize) -> bool + Sync,
+    ) -> Self {
+        let (values, season) = (&history.values[..end], history.season);
+        let seasonal = Seasonal::detect(values, season);
+        let applies = |method: &Method| {
+            wanted(*method as usize) && (season > 1 || *method != Method::SeasonalNaive)
+        };
+        let classical =
+            Method::ALL.into_iter().filter(applies).filter_map(|m| m.fit(values, season)).collect();
+
+        let lesson = Lesson { history, end, seasonal: seasonal.as_ref() };
+        let evolve = |slot: usize| {
+            let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
+            Some((
+                slot,
+                Machine::own(
+                    lesson,
+                    MEMORIES[slot - OWN],
+                    effort.generations,
+                    seed,
+                    effort.monitor,
+                )?,
+            ))
+        };
+        let own = match effort.generations {
+            0 => Vec::new(),
+            _ => (OWN..SHARED)
+                .into_par_iter()
+                .filter(|&slot| wanted(slot))
+                .filter_map(evolve)
+                .collect(),
+        };
+        Self { seasonal, classical, own }
+    }
+
+    pub(crate) fn method(&self, slot: usize) -> Option<&Model> {
+        self.classical.iter().find(|model| model.method() as usize == slot)
+    }
+
+    pub(crate) fn machine(&self, slot: usize) -> Option<&Machine> {
+        self.own.iter().find(|own| own.0 == slot).map(|own| &own.1)
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        self.seasonal.iter().all(Seasonal::is_valid)
+            && self.classical.iter().all(Model::is_valid)
+            && self.own.iter().all(|own| own.1.is_valid())
+    }
+}
+
+/// Every part, some way through a series.
+pub(crate) struct Cursor<'a> {
+    parts: &'a Parts,
+    shared: &'a [Machine],
+    filters: [Option<Filter<'a>>; OWN],
+    pub(crate) past: Past,
+    path: Vec<f64>,
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(parts: &'a Parts, shared: &'a [Machine]) -> Self {
+        let filters = std::array::from_fn(|slot| parts.method(slot).map(Model::filter));
+        Self { parts, shared, filters, past: Past::default(), path: Vec::new() }
+    }
+
+    pub(crate) fn observe(&mut self, value: f64) {
+        self.filters.iter_mut().flatten().for_each(|filter| filter.observe(value));
+        let seasonal = self.parts.seasonal.as_ref();
+        self.past.push(seasonal.map_or(value, |season| season.remove(self.past.len(), value)));
+    }
+
+    /// Fills `out` with one slot's forecasts, unless that part is absent.
+    pub(crate) fn forecast(&mut self, slot: usize, out: &mut [f64]) -> Option<()> {
+        let machines = match slot {
+            ..OWN => return self.filters[slot].as_ref().map(|filter| filter.forecast(out)),
+            SHARED => Some(self.shared).filter(|shared| !shared.is_empty())?,
+            _ => std::slice::from_ref(self.parts.machine(slot)?),
+        };
+        out.fill(0.0);
+        self.path.resize(out.len(), 0.0);
+        for machine in machines {
+            machine.forecast(&mut self.past, &mut self.path);
+            out.iter_mut()
+                .zip(&self.path)
+                .for_each(|(sum, value)| *sum += value / machines.len() as f64);
+        }
+        if let Some(season) = &self.parts.seasonal {
+            out.iter_mut()
+                .zip(self.past.len()..)
+                .for_each(|(value, at)| *value = season.restore(at, *value));
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,46 @@
+/// One series to forecast.
+#[derive(Debug, Clone)]
+pub struct Request<'a> {
+    /// Its values on a regular grid, with NaN where one is missing.
+    pub values: &'a [f64],
+    /// The season lengths that its calendar suggests, if it has one.
+    pub seasons: Vec<usize>,
+}
+
+/// What to forecast, and how hard to search.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Settings {
+    /// The steps to forecast.
+    pub horizon: usize,
+    /// The length of the season, 1 for none. If absent, it is found from the calendar or the data.
+    pub season: Option<usize>,
+    /// The generations that each machine evolves for.
+    pub generations: usize,
+    /// The source of all randomness.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { horizon: 6, season: None, generations: 80, seed: 0 }
+    }
+}
+
+/// Why one series gets no forecast.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum Error {
+    /// It has too few values.
+    #[error("it has {found} values, but a forecast needs at least {needed}")]
+    TooShort {
+        /// The values that are not missing.
+        found: usize,
+        /// The fewest that would do.
+        needed: usize,
+    },
+    /// A value is so large that its bands would overflow.
+    #[error("it holds {0:e}, but values must be within ±1e290; rescale it")]
+    TooLarge(f64),
+    /// The monitor ended the run first.
+    #[error("the run was cut short before its turn")]
+    CutShort,
+}

@@ -1,0 +1,123 @@
+//! How much each part counts in a blend.
+
+use crate::backtest::Case;
+use crate::parts::{OWN, SLOTS};
+
+/// A share for each slot. They sum to 1.
+pub(crate) type Weights = [f64; SLOTS];
+
+/// The odds before any evidence, in the order of the slots. Dynamic Theta and exponential smoothing
+/// lead, as the methods with the best record on short series.
+pub(crate) const START: Weights =
+    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.06, 0.06, 0.06, 0.06, 0.5];
+/// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
+const WILDEST: f64 = 8.0;
+
+/// The blend's error on one case, in yardsticks.
+pub(crate) fn error(weights: &Weights, case: &Case) -> f64 {
+    weights.iter().zip(case.errors).map(|(weight, error)| weight * f64::from(error)).sum()
+}
+
+/// `weights` on the present slots only.
+pub(crate) fn among(weights: &Weights, present: impl Fn(usize) -> bool) -> Weights {
+    let kept: Weights =
+        std::array::from_fn(|slot| if present(slot) { weights[slot].max(1e-9) } else { 0.0 });
+    let total: f64 = kept.iter().sum();
+    kept.map(|weight| weight / total)
+}
+
+/// The weights for one series. Forecasts from neighbouring origins overlap, so a far step counts
+/// for less, and the evidence for as many independent errors as that leaves.
+pub(crate) fn for_series(prior: &Weights, cases: &[&Case], steps: usize) -> Weights {
+    let worth = |case: &Case| 1.0 / f64::from(case.step);
+    let origins = cases.iter().filter(|case| case.step == 1).count() as f64;
+    let share = (1..=steps).map(|step| 1.0 / step as f64).sum::<f64>() / steps as f64;
+    stack(prior, cases, worth, origins * share)
+}
+
+/// The weights for many series together, which then are each one's prior.
+pub(crate) fn for_pool(prior: &Weights, cases: &[&Case], series: usize) -> Weights {
+    stack(prior, cases, |_| 1.0, 0.3 * series as f64)
+}
+
+/// Minimises `evidence` times the log of the blend's absolute error, plus the weights' divergence
+/// from `prior`, by exponentiated gradient.
+fn stack(prior: &Weights, cases: &[&Case], worth: impl Fn(&Case) -> f64, evidence: f64) -> Weights {
+    let worth: Vec<_> = cases
+        .iter()
+        .map(|case| worth(case) / (error(prior, case).abs() / WILDEST).max(1.0))
+        .collect();
+    let prior = over_the_bar(prior, cases, &worth);
+    let rate = (2.0 / evidence).min(0.5);
+    let (mut weights, mut pull) = (prior, [0.0; SLOTS]);
+    for _ in 0..((4.0 / rate) as usize).min(150) {
+        let (mut loss, mut slopes) = (f64::MIN_POSITIVE, [0.0; SLOTS]);
+        for (case, worth) in cases.iter().zip(&worth) {
+            let error = error(&weights, case);
+            loss += worth * error.abs();
+            slopes
+                .iter_mut()
+                .zip(case.errors)
+                .for_each(|(slope, own)| *slope += worth.copysign(error) * f64::from(own));
+        }
+        for (pull, slope) in pull.iter_mut().zip(slopes) {
+            *pull += rate * (evidence * (1.0 - slope / loss).clamp(-1.0, 1.0) - *pull);
+        }
+        let odds = std::array::from_fn(|slot| prior[slot] * libm::exp(pull[slot]));
+        weights = among(&odds, |slot| prior[slot] > 0.0);
+    }
+    weights
+}
+
+/// `prior` without the machines that forecast worse than the classical methods did on average.
+fn over_the_bar(prior: &Weights, cases: &[&Case], worth: &[f64]) -> Weights {
+    let loss = |slot: usize| {
+        cases.iter().zip(worth).map(|(case, w)| w * f64::from(case.errors[slot].abs())).sum::<f64>()
+    };
+    let classical = among(prior, |slot| slot < OWN && prior[slot] > 0.0);
+    let bar: f64 = (0..OWN).map(|slot| classical[slot] * loss(slot)).sum();
+    among(prior, |slot| prior[slot] > 0.0 && (slot < OWN || loss(slot) < bar))
+}
+
+/// Whole percents that sum to 100, without the parts too small to be worth printing.
+pub(crate) fn in_percent(weights: &Weights) -> [u8; SLOTS] {
+    let (mut running, mut given) = (0.0, 0);
+    among(weights, |slot| weights[slot] >= 0.03).map(|weight| {
+        running += 100.0 * weight;
+        let before = std::mem::replace(&mut given, running.round() as u8);
+        given - before
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cases(errors: impl Fn(usize, f32) -> f32) -> Vec<Case> {
+        let case = |known: u32| {
+            let noise = (known * 7 % 11) as f32 - 5.0;
+            Case {
+                known,
+                step: 1,
+                unit: 1.0,
+                errors: std::array::from_fn(|slot| errors(slot, noise)),
+            }
+        };
+        (0..300).map(case).collect()
+    }
+
+    #[test]
+    fn opposite_errors_get_the_weights_that_cancel_them() {
+        let cases = cases(|slot, noise| if slot == 0 { 3.0 * noise } else { -noise } + 1.0);
+        let weights = for_series(&among(&START, |slot| slot < 2), &Vec::from_iter(&cases), 1);
+        assert!((weights[0] - 0.25).abs() < 0.08, "{weights:?}");
+    }
+
+    #[test]
+    fn a_machine_below_the_bar_gets_no_weight_even_if_it_would_help() {
+        let cases = cases(|slot, noise| if slot < OWN { noise } else { -2.0 * noise });
+        let weights = for_series(&among(&START, |_| true), &Vec::from_iter(&cases), 1);
+        assert_eq!(weights[OWN..], [0.0; SLOTS - OWN]);
+        assert_eq!(in_percent(&weights).iter().sum::<u8>(), 100);
+    }
+}
