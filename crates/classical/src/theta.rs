@@ -10,11 +10,11 @@ const ALPHA: (f64, f64) = (0.1, 0.99);
 /// The search for α tries this many even steps, then halves the step this many times.
 const STEPS: usize = 8;
 const HALVINGS: usize = 6;
-/// The errors left out of the loss, because a line through so few values is arbitrary.
-const WARM_UP: usize = 3;
+/// One more value than there are parameters.
+const MIN_VALUES: usize = 4;
 /// The share of the line that θ = 2 gives.
 const STANDARD_SHARE: f64 = 0.5;
-/// Settles coefficients that the data leave open, such as the start when α is near 1.
+/// Settles the share where the data leave it open, as a constant series does.
 const RIDGE: f64 = 1e-12;
 /// A weight this small is dropped before it decays into slow subnormal numbers.
 const NEGLIGIBLE: f64 = 1e-30;
@@ -33,7 +33,7 @@ pub(crate) struct Theta {
 
 impl Theta {
     pub(crate) fn fit(values: &[f64], dynamic: bool) -> Option<Self> {
-        if values.len() <= WARM_UP {
+        if values.len() < MIN_VALUES {
             return None;
         }
         let values: Vec<f64> = values.iter().map(|value| value - values[0]).collect();
@@ -62,7 +62,6 @@ impl Theta {
             rows.push((state.decay, state.trend(fixed.unwrap_or(state.line)), value - state.level));
             state.observe(value);
         }
-        let rows = &rows[WARM_UP..];
         let share = if fixed.is_some() {
             STANDARD_SHARE
         } else {
@@ -72,7 +71,7 @@ impl Theta {
         };
         let mut start = Normal::new(1);
         rows.iter().for_each(|&(decay, trend, e)| start.add(&[decay], e - share * trend, 1.0));
-        let theta = Self { share, start: start.solve(RIDGE)?[0], ..state.theta };
+        let theta = Self { share, start: start.solve(0.0)?[0], ..state.theta };
         Some((start.nested_errors().next()?, theta))
     }
 

@@ -126,3 +126,31 @@ impl<'a> Likelihood<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), ..Default::default() })]
+
+        #[test]
+        fn no_gains_in_the_box_amplify_a_shock(
+            season in 2..30_usize,
+            (alpha, beta, gamma) in (0.01..1.0, 0.0..1.0_f64, 0.0..1.0),
+            phi in prop_oneof![Just(1.0), 0.8..0.98],
+        ) {
+            let mut values = vec![0.0; 5000];
+            values[1] = 1.0;
+            let seasonal = Seasonal { multiplicative: false, indices: vec![0.0; season] };
+            let mut likelihood = Likelihood::new(&values, &seasonal, Trend::Damped, false);
+            // Halving β from lane to lane puts a lane near the bound, wherever that lies.
+            let point = |lane| [alpha, beta / f64::from(1 << lane), gamma, phi, 0.0, 0.0];
+            likelihood.evaluate(&from_fn(point));
+            prop_assert!(likelihood.residuals.as_flattened().iter().all(|error| error.abs() <= 2.0));
+        }
+    }
+}

@@ -37,7 +37,6 @@ pub(super) fn fit(mut likelihood: Likelihood) -> Option<(f64, Member)> {
     let free = free_parameters(&likelihood);
     let points = likelihood.values.len();
     let parameters = free.len() + likelihood.seasonal.indices.len() - 1;
-    aicc(1.0, points, parameters)?;
 
     let starts = starts(&likelihood)?;
     let (mut loss, mut point) = best(&mut likelihood, &starts)?;
@@ -56,7 +55,8 @@ pub(super) fn fit(mut likelihood: Likelihood) -> Option<(f64, Member)> {
 fn free_parameters(likelihood: &Likelihood) -> Vec<usize> {
     let trend: &[usize] = match likelihood.trend {
         Trend::None => &[],
-        Trend::Damped => &[BETA, SLOPE, PHI],
+        // A damped initial slope dies out, so freeing it would only bend the fit to the first values.
+        Trend::Damped => &[BETA, PHI],
         Trend::Linear => &[BETA, SLOPE],
     };
     let season: &[usize] = if likelihood.seasonal.indices.len() > 1 { &[GAMMA] } else { &[] };
@@ -71,7 +71,8 @@ fn starts(Likelihood { values, seasonal, trend, .. }: &Likelihood) -> Option<[Po
     for (time, &value) in values.iter().take(HEAD).enumerate() {
         line.add(&[1.0, trended * (time + 1) as f64], seasonal.remove(time, value) - first, 1.0);
     }
-    let line = line.solve(NUDGE)?;
+    // Without a trend the second column is empty, and the least ridge sets its slope to zero.
+    let line = line.solve(f64::MIN_POSITIVE)?;
     let gamma = if seasonal.indices.len() > 1 { 0.05 } else { 0.0 };
     let phi = if *trend == Trend::Damped { 0.95 } else { 1.0 };
     Some(STARTS.map(|(alpha, beta)| [alpha, trended * beta, gamma, phi, line[0], line[1]]))
