@@ -66,7 +66,7 @@ fn free_parameters(likelihood: &Likelihood) -> Vec<usize> {
 /// Points spread over the gains, with initial states from a line through the first values.
 fn starts(Likelihood { values, seasonal, trend, .. }: &Likelihood) -> Option<[Point; LANES]> {
     let trended = f64::from(*trend != Trend::None);
-    let first = seasonal.remove(0, values[0]);
+    let first = seasonal.remove(0, *values.first()?);
     let mut line = Normal::new(2);
     for (time, &value) in values.iter().take(HEAD).enumerate() {
         line.add(&[1.0, trended * (time + 1) as f64], seasonal.remove(time, value) - first, 1.0);
