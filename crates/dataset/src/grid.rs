@@ -1,5 +1,6 @@
 //! Evenly spaced times: their labels, their seasons and their name.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use jiff::civil::{Date, DateTime};
@@ -65,7 +66,10 @@ impl Grid {
     ///
     /// The calendar ends with the year 9999. A time beyond it is labelled `+index`.
     pub fn label(&self, index: usize) -> String {
-        self.checked_label(index).unwrap_or_else(|| format!("+{index}"))
+        i64::try_from(index)
+            .ok()
+            .and_then(|index| self.checked_label(index))
+            .unwrap_or_else(|| format!("+{index}"))
     }
 
     /// The season lengths that the calendar suggests, in steps, likeliest first.
@@ -84,8 +88,26 @@ impl Grid {
         }
     }
 
-    fn checked_label(&self, index: usize) -> Option<String> {
-        let index = i64::try_from(index).ok()?;
+    /// The index of the time with this label, which is negative for one before the start.
+    pub fn place_of(&self, label: &str) -> Option<isize> {
+        // Numbers are in order by value, and ISO times by their text.
+        let order = |own: String| match (own.parse::<f64>(), label.parse()) {
+            (Ok(own), Ok(sought)) => own.total_cmp(&sought),
+            _ => own.as_str().cmp(label),
+        };
+        let (mut low, mut high) = (i64::from(i32::MIN), i64::from(i32::MAX));
+        while low <= high {
+            let middle = low.midpoint(high);
+            match self.checked_label(middle).map_or(middle.cmp(&0), order) {
+                Ordering::Less => low = middle + 1,
+                Ordering::Equal => return middle.try_into().ok(),
+                Ordering::Greater => high = middle - 1,
+            }
+        }
+        None
+    }
+
+    fn checked_label(&self, index: i64) -> Option<String> {
         Some(match *self {
             Self::Rows => index.checked_add(1)?.to_string(),
             Self::Numbers { start, step, decimals } => {
@@ -99,8 +121,9 @@ impl Grid {
                 add_days(start, index.checked_mul(step.into())?)?.to_string()
             }
             Self::Weekdays { start } => {
-                let weekends =
-                    index.checked_add(start.weekday().to_monday_zero_offset().into())? / 5;
+                let weekends = index
+                    .checked_add(start.weekday().to_monday_zero_offset().into())?
+                    .div_euclid(5);
                 add_days(start, index.checked_add(2 * weekends)?)?.to_string()
             }
             Self::Months { start, step, day } => {
@@ -173,6 +196,14 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
+
+    #[test]
+    fn times_are_placed_before_and_after_the_start() {
+        let weekdays = Grid::Weekdays { start: jiff::civil::date(2024, 1, 9) };
+        let places = ["2024-01-05", "2024-01-06", "2024-01-15"].map(|day| weekdays.place_of(day));
+        assert_eq!(places, [Some(-2), None, Some(4)]);
+        assert_eq!(Grid::Numbers { start: 100.0, step: 2.0, decimals: 0 }.place_of("96"), Some(-2));
+    }
 
     const FRIDAY: Date = date(2024, 3, 1);
 

@@ -70,8 +70,6 @@ pub struct Outlook {
     pub singles: [Vec<f64>; 3],
     /// For each step, the positions of 1,000 further paths.
     pub steps: Vec<Sample>,
-    /// The chance that the machine guesses up, which is the same at every step.
-    pub p_up: f64,
 }
 
 impl Outlook {
@@ -80,16 +78,19 @@ impl Outlook {
         Self::sample(tree, split, &known, settings.horizon, settings.seed_for(Purpose::Outlook))
     }
 
+    /// The share of one step's paths that are above the last observed value.
+    pub fn p_up(&self, step: &Sample) -> f64 {
+        step.rank(self.start).map_or(0.5, |below| 1.0 - below)
+    }
+
     fn sample(tree: &GateTree, split: &Split, known: &[f64], steps: usize, seed: u64) -> Self {
         // Missing points after the last observed one are stepped over like any others.
         let missing = known.iter().rev().take_while(|value| value.is_nan()).count();
         let start = known[known.len() - 1 - missing];
         let course = split.training.course_from(start, missing + steps);
-        let (mut sampler, mut rises) = (Sampler::default(), 0);
+        let mut sampler = Sampler::default();
         let mut path = |index| {
-            let pass = sampler.sample(tree, course, &mut stream(seed, 0, index));
-            rises += pass.convictions.iter().filter(|&&conviction| conviction > 0.0).count();
-            pass.calculated[missing..].to_vec()
+            sampler.sample(tree, course, &mut stream(seed, 0, index)).calculated[missing..].to_vec()
         };
         let singles = [0, 1, 2].map(&mut path);
         let paths: Vec<_> = (3..3 + PATHS).map(path).collect();
@@ -97,7 +98,6 @@ impl Outlook {
             start,
             singles,
             steps: (0..steps).map(|step| paths.iter().map(|path| path[step]).collect()).collect(),
-            p_up: rises as f64 / ((paths.len() + 3) * course.steps.max(1)) as f64,
         }
     }
 }

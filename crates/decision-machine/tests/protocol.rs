@@ -28,7 +28,7 @@ fn on_noise_the_champion_fits_well_and_replays_like_a_coin() {
     let p_up: f64 = outcome.champion.tree.strategies().iter().map(|s| s.weight * s.p_up).sum();
     let exact = p_up * rises + (1.0 - p_up) * (1.0 - rises);
     assert!((replay.mean.sd - exact).abs() < 0.012, "{} vs {exact}", replay.mean.sd);
-    assert!((outcome.outlook.p_up - p_up).abs() < 0.026);
+    assert!((outcome.outlook.p_up(&outcome.outlook.steps[0]) - p_up).abs() < 0.06);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use bincode::config::{self, Config};
+use forecaster::{Forecaster, Machine};
 use serde::{Deserialize, Serialize};
 
 /// Its first byte is not text, so no CSV file can pass for a model.
@@ -17,6 +19,41 @@ const MAX_BYTES: usize = 1 << 29;
 pub enum Model {
     /// A stopping rule.
     Stop(stop_rule::Policy),
+    /// A forecaster for each of some series.
+    Forecast(Forecasters),
+}
+
+/// The forecasters of one file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Forecasters {
+    /// The steps that were forecast.
+    pub horizon: u16,
+    /// The machines that were learned across the series.
+    pub shared: Vec<Machine>,
+    /// Each series' model, by its id.
+    pub series: BTreeMap<String, SeriesModel>,
+}
+
+/// One series' forecaster.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SeriesModel {
+    /// The series' first two times, if it had any. They place its season on another file's grid.
+    pub times: Option<[String; 2]>,
+    /// The blend.
+    pub forecaster: Forecaster,
+}
+
+impl Model {
+    fn is_valid(&self) -> bool {
+        match self {
+            Self::Stop(_) => true, // A policy checks itself as it is decoded.
+            Self::Forecast(Forecasters { horizon, shared, series }) => {
+                *horizon > 0
+                    && shared.iter().all(Machine::is_valid)
+                    && series.values().all(|one| one.forecaster.is_valid())
+            }
+        }
+    }
 }
 
 /// A model with the names of the columns that it was fitted on.
@@ -68,9 +105,9 @@ impl Saved {
     /// Reads and checks a whole file.
     pub fn read(mut source: impl Read) -> Result<Self, Error> {
         let payload = unseal(&mut source)?;
-        match bincode::serde::decode_from_slice(&payload, encoding()) {
-            Ok((saved, used)) if used == payload.len() => Ok(saved),
-            Ok(_) => Err(Error::Damaged("bytes are left over".into())),
+        match bincode::serde::decode_from_slice::<Self, _>(&payload, encoding()) {
+            Ok((saved, used)) if used == payload.len() && saved.model.is_valid() => Ok(saved),
+            Ok(_) => Err(Error::Damaged("its contents are out of range".into())),
             Err(cause) => Err(Error::Damaged(cause.to_string())),
         }
     }

@@ -25,6 +25,14 @@ pub(crate) struct Outputs {
     report: Option<PathBuf>,
 }
 
+/// A result, with the series that it leaves out.
+#[derive(serde::Serialize)]
+struct Json<T> {
+    #[serde(flatten)]
+    result: T,
+    skipped: serde_json::Value,
+}
+
 /// Outputs that were found writable.
 pub(crate) struct Destinations {
     json: bool,
@@ -81,8 +89,7 @@ impl Destinations {
         }
         let mut out = BufWriter::new(io::stdout().lock());
         if self.json {
-            let mut json = result.json();
-            json["skipped"] = skipped;
+            let json = Json { result: result.json(), skipped };
             serde_json::to_writer(&mut out, &json).map_err(io::Error::from)?;
             writeln!(out)?;
         } else {

@@ -1,12 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+pub mod forecast;
 pub mod paper;
 pub mod progress;
 pub mod stop;
 mod words;
 
 use report::{Cell, Document, Table};
-use serde_json::Value;
+use serde::Serialize;
 
 /// The most rows of a summary that are each about one series.
 const SHOWN: usize = 12;
@@ -16,7 +17,7 @@ pub trait Presentation {
     /// The answer, in a screenful.
     fn summary(&self) -> Document;
     /// Everything, in full precision. It is an object.
-    fn json(&self) -> Value;
+    fn json(&self) -> impl Serialize;
     /// The result table, in full precision.
     fn table(&self) -> Table;
     /// A page with plots.
@@ -49,7 +50,7 @@ fn amount(value: impl Into<Option<f64>>, variation: f64, decimals: usize) -> Cel
     }
 }
 
-/// Says where the rest are, if `table` holds only the first `shown` of `all` series.
+/// Says where the rest are, if `table` holds only the first `shown` of `all` rows.
 fn first_of(table: Table, shown: usize, all: usize) -> Table {
     if all <= shown {
         return table;

@@ -3,6 +3,7 @@
 use dataset::Series;
 use metrics::Estimate;
 use report::{Cell, Document, Figure, Ink, Panel, Table};
+use serde::Serialize;
 use serde_json::{Value, json};
 use stop_rule::{Baseline, Choice, Finding, Policy, Reward, Verdict};
 
@@ -92,7 +93,7 @@ impl Presentation for Fitted<'_> {
         self.describe(Document::new(""))
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> impl Serialize {
         let found = self.0;
         let baselines = |figure: fn(&Estimate) -> f64| -> Value {
             found
@@ -233,7 +234,7 @@ impl Presentation for Applied<'_> {
         self.describe(Document::new(""), SHOWN)
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> impl Serialize {
         let series = self.rows().map(|(id, status, step, taken)| {
             let (time, value) = taken.unzip();
             json!({ "id": id, "step": step, "status": status, "time": time, "value": value })

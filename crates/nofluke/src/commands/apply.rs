@@ -7,8 +7,9 @@ use model_file::{Model, Saved};
 use stop_rule::Policy;
 use table_io::Columns;
 
-use super::MAX_HORIZON;
+use super::forecast::Levels;
 use super::stop::observed;
+use super::{MAX_HORIZON, blend};
 use crate::input::{Input, Skipped};
 use crate::output::Outputs;
 use crate::search::Threads;
@@ -21,9 +22,11 @@ use crate::search::Threads;
 pub(crate) struct Args {
     /// A file that --save wrote
     model: PathBuf,
-    /// The steps in an episode [default: as when the model was fitted]
+    /// The steps to forecast, or in an episode [default: as when the model was fitted]
     #[arg(long, value_name = "H", value_parser = clap::value_parser!(u16).range(1..=MAX_HORIZON))]
     horizon: Option<u16>,
+    #[command(flatten)]
+    levels: Levels,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -41,8 +44,14 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
     let options =
         table_io::Options { usual: Some(Columns { column, time, id }), ..args.input.options() };
     let reading = args.input.read(&options, quiet)?;
-    let (skipped, horizon) = (Skipped::by_reader(&reading), args.horizon.map(usize::from));
+    let (mut skipped, horizon) = (Skipped::by_reader(&reading), args.horizon.map(usize::from));
     match &model {
+        Model::Forecast(saved) => {
+            let levels = args.levels.distinct();
+            let applied = blend::apply(saved, &reading.series, horizon, &levels, &mut skipped)?;
+            Skipped::ensure_usable(applied.series.len(), &skipped, &args.input)?;
+            destinations.deliver(&applied, &skipped)
+        }
         Model::Stop(policy) => {
             destinations.deliver(&choices(policy, &reading.series, horizon), &skipped)
         }

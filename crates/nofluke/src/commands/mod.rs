@@ -1,6 +1,7 @@
 //! One module for each subcommand.
 
 pub(crate) mod apply;
+mod blend;
 pub(crate) mod forecast;
 pub(crate) mod generate;
 mod paper;

@@ -10,7 +10,7 @@ use super::forecast::Args;
 use super::number_in;
 use crate::input::Skipped;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "With --method paper")]
 pub(super) struct Options {
     /// The highest order of distance in a step, N of eq. 11 [default: 2]
@@ -79,5 +79,5 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
             }
         }
     })?;
-    destinations.deliver(&Runs { runs, levels: &args.levels() }, &skipped)
+    destinations.deliver(&Runs { runs, levels: &args.levels.distinct() }, &skipped)
 }

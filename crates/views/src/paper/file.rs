@@ -1,6 +1,7 @@
 //! The runs on all the series of a user's file.
 
 use report::{Cell, Document, Table};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Run;
@@ -29,7 +30,7 @@ impl Presentation for Runs<'_> {
         page
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> impl Serialize {
         json!({ "series": self.runs.iter().map(|run| run.json(self.levels)).collect::<Value>() })
     }
 
@@ -78,7 +79,8 @@ fn outlook_rows(
     let (series, outlook) = (run.series, &run.outcome.outlook);
     let rows = (run.split.points()..).zip(&outlook.steps).map(|(index, paths)| {
         let bounds = levels.iter().flat_map(|level| paths.central(level / 100.0));
-        let first = row![series.grid.label(index), amount(paths.mean()), chance(outlook.p_up)];
+        let first =
+            row![series.grid.label(index), amount(paths.mean()), chance(outlook.p_up(paths))];
         first.into_iter().chain(bounds.map(amount)).collect()
     });
     rows.collect()

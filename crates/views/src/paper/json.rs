@@ -65,7 +65,8 @@ impl Run<'_> {
         let outlook = &self.outcome.outlook;
         outlook.steps.iter().enumerate().map(move |(step, paths)| {
             let time = self.series.grid.label(self.split.points() + step);
-            let mut row = json!({ "time": time, "value": paths.mean(), "p_up": outlook.p_up });
+            let mut row =
+                json!({ "time": time, "value": paths.mean(), "p_up": outlook.p_up(paths) });
             for &level in levels {
                 let [low, high] = paths.central(level / 100.0);
                 row[format!("lo{level}")] = low.into();

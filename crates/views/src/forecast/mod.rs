@@ -1,0 +1,112 @@
+//! Forecasts: fitted, or made by a saved model.
+
+mod applied;
+mod figures;
+mod fitted;
+
+use dataset::Series;
+use forecaster::{Forecaster, Machine, Outlook, Season, SeasonSource};
+use report::{Cell, Table};
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::{amount, forecast_columns, row};
+pub use applied::{Applied, Prediction};
+pub use fitted::Fitted;
+
+/// The most steps of a forecast in a summary.
+const SHOWN_STEPS: usize = 12;
+
+/// One series' forecast, with the bands to give in percent.
+#[derive(Clone, Copy)]
+struct Ahead<'a> {
+    series: &'a Series,
+    outlook: &'a Outlook,
+    levels: &'a [f64],
+}
+
+impl Ahead<'_> {
+    /// Each step's time, then its figures in the order of [`forecast_columns`].
+    fn steps(self) -> impl Iterator<Item = (String, Vec<f64>)> {
+        let Self { series, outlook, levels } = self;
+        outlook.values.iter().enumerate().map(move |(step, &value)| {
+            let bands = levels.iter().flat_map(|level| outlook.band(step, level / 100.0));
+            (
+                series.grid.label(outlook.start + step),
+                [value, outlook.p_up(step)].into_iter().chain(bands).collect(),
+            )
+        })
+    }
+
+    fn json(self) -> Value {
+        let step = |(time, figures): (String, Vec<f64>)| -> Value {
+            let cells = [json!(time)].into_iter().chain(figures.into_iter().map(Value::from));
+            forecast_columns(self.levels).zip(cells).collect()
+        };
+        self.steps().map(step).collect()
+    }
+
+    fn amount(self, value: impl Into<Option<f64>>) -> Cell {
+        let (value, spread) = (value.into(), self.outlook.spread());
+        if spread > 0.0 { amount(value, spread, 2) } else { Cell::exact(value) }
+    }
+
+    fn table(self, most: usize) -> Table {
+        let mut table = Table::new("The forecast", forecast_columns(self.levels));
+        for (time, figures) in self.steps().take(most) {
+            let cell =
+                |(at, figure)| if at == 1 { Cell::fixed(figure, 2) } else { self.amount(figure) };
+            table.push(row![time].into_iter().chain(figures.into_iter().enumerate().map(cell)));
+        }
+        let table = table.note("p_up is the chance of being above the last observed value.");
+        crate::first_of(table, most, self.outlook.values.len())
+    }
+}
+
+/// Every series' forecast in full precision.
+fn result_table<'a>(all: impl Iterator<Item = Ahead<'a>>, levels: &[f64]) -> Table {
+    let mut table =
+        Table::new("Forecasts", ["id".into()].into_iter().chain(forecast_columns(levels)));
+    for ahead in all {
+        for (time, figures) in ahead.steps() {
+            table.push(
+                row![&*ahead.series.id, time]
+                    .into_iter()
+                    .chain(figures.into_iter().map(Cell::exact)),
+            );
+        }
+    }
+    table
+}
+
+/// The blend, a line for each part with each regime of a machine beneath it.
+fn rule(model: &Forecaster) -> String {
+    let lines = model.parts().into_iter().flat_map(|part| {
+        let regimes = part.regimes.into_iter().map(|regime| format!("       {regime}"));
+        [format!("{:.2} x {}", part.weight, part.name)].into_iter().chain(regimes)
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn shared_rules(machines: &[Machine]) -> Vec<Vec<String>> {
+    machines.iter().map(|machine| machine.lines(0)).collect()
+}
+
+fn season_sentence(Season { length, source }: Season) -> String {
+    match (length, source) {
+        (1, SeasonSource::Given) => "No season is used.".into(),
+        (1, _) => "No season was found.".into(),
+        (_, SeasonSource::Given) => format!("The season is {length} steps, as given."),
+        (_, SeasonSource::Dates) => format!("The season is {length} steps, from the dates."),
+        (_, SeasonSource::Data) => format!("The season is {length} steps, found in the data."),
+    }
+}
+
+/// A JSON array whose items are made as it is written, so that it is never all in memory.
+struct Streamed<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = Value>> Serialize for Streamed<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
