@@ -60,8 +60,11 @@ impl Method {
     /// `None` if they are too few or the method does not apply.
     pub fn fit(self, values: &[f64], season: usize) -> Option<Model> {
         let season = season.max(1);
-        let adjusts = matches!(self, Self::Theta | Self::DynamicTheta | Self::Autoregression);
-        let adjustment = adjusts.then(|| Seasonal::detect(values, season)).flatten();
+        let adjustment = match self {
+            Self::Theta => Seasonal::detect(values, season),
+            Self::DynamicTheta | Self::Autoregression => Seasonal::shrunk(values, season),
+            _ => None,
+        };
         let form = match &adjustment {
             None => self.fit_form(values, season),
             Some(seasonal) => {

@@ -32,6 +32,25 @@ impl Seasonal {
         Self::decompose(values, season, true).or_else(|| Self::decompose(values, season, false))
     }
 
+    /// As [`fit`](Self::fit), with the indices drawn towards none by the share of their variance
+    /// that noise explains (James and Stein's estimator). `None` if that is all of it.
+    pub fn shrunk(values: &[f64], season: usize) -> Option<Self> {
+        let mut fit = Self::fit(values, season)?;
+        let values = recent(values, season);
+        let neutral = f64::from(fit.multiplicative);
+        let (mut squares, mut count) = (0.0, 0.0);
+        for (index, trend) in centred_average(values, season) {
+            let noise = remove(fit.multiplicative, trend, values[index]) - fit.at(index);
+            (squares, count) = (squares + noise * noise, count + 1.0);
+        }
+        let phases = season as f64;
+        let noise = squares / (count - phases) / (count / phases);
+        let signal = sum_pairs(&fit.indices, &fit.indices, |a, b| (a - neutral) * (b - neutral));
+        let kept = 1.0 - noise * (phases - 1.0) / signal;
+        fit.indices.iter_mut().for_each(|index| *index = neutral + kept * (*index - neutral));
+        (kept > 0.0).then_some(fit)
+    }
+
     /// The seasonally adjusted `value`, which stands at `index` in the series.
     pub fn remove(&self, index: usize, value: f64) -> f64 {
         remove(self.multiplicative, self.at(index), value)

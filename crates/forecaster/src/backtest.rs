@@ -7,6 +7,7 @@ use classical::Method;
 use crate::history::History;
 use crate::machine::Machine;
 use crate::parts::{Cursor, Parts, SLOTS};
+use crate::weights::{self, Weights};
 use crate::yardstick;
 
 /// The most steps ahead that are tested.
@@ -15,6 +16,9 @@ pub(crate) const MAX_STEPS: usize = 48;
 const MIN_FIT: usize = 6;
 /// About the most forecasts of more than one step in a fold.
 const MAX_CASES: usize = 2000;
+
+/// About how many coefficients a blend estimates, each of which adds to its error on few values.
+const COEFFICIENTS: f64 = 9.0;
 
 /// One forecast of one unseen point, by every part.
 #[derive(Debug, Clone)]
@@ -34,6 +38,8 @@ pub(crate) struct Case {
 pub(crate) struct Fold {
     pub(crate) present: [bool; SLOTS],
     pub(crate) cases: Vec<Case>,
+    /// How many values the parts were fitted to.
+    fitted: usize,
 }
 
 /// The stretches to test on, in order. The last is the one that shared machines must not see.
@@ -96,6 +102,17 @@ impl Fold {
                 }
             }
         }
-        Self { present, cases }
+        Self { present, cases, fitted: stretch.start }
+    }
+
+    /// A blend's error on each case, with its step, as it would be after a fit to `points` values.
+    pub(crate) fn errors<'a>(
+        &'a self,
+        weights: &'a Weights,
+        points: usize,
+    ) -> impl Iterator<Item = (u32, f64)> + 'a {
+        let inflation = |fitted: usize| 1.0 + COEFFICIENTS / fitted as f64;
+        let ratio = inflation(points) / inflation(self.fitted);
+        self.cases.iter().map(move |case| (case.step, ratio * weights::error(weights, case)))
     }
 }

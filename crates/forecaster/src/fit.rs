@@ -207,9 +207,9 @@ impl Job<'_> {
             slot < OWN || last_folds().any(|fold| fold.present[slot])
         });
         let prior = weights::for_pool(&start, &some, backtests.len());
-        let errors: Vec<_> =
-            cases.iter().map(|case| (case.step, weights::error(&prior, case))).collect();
-        let calibration = Calibration::new(&errors, self.steps(), cases.len() + 2);
+        let errors = backtests.iter().filter_map(|(subject, folds)| Some((subject, folds.last()?)));
+        let errors = errors.flat_map(|(subject, fold)| fold.errors(&prior, subject.history.len()));
+        let calibration = Calibration::new(&Vec::from_iter(errors), self.steps(), cases.len() + 2);
         tracing::debug!(?prior, "weighed the parts across series");
         self.pool = Some(Pool { tested, machines, prior, calibration });
         backtests
@@ -222,7 +222,7 @@ impl Job<'_> {
         end: &(dyn Fn(&Subject) -> usize + Sync),
     ) -> Vec<Machine> {
         let seasonal =
-            |s: &Subject| Seasonal::detect(&s.history.values[..end(s)], s.history.season);
+            |s: &Subject| Seasonal::shrunk(&s.history.values[..end(s)], s.history.season);
         let seasonals: Vec<_> = subjects.iter().map(seasonal).collect();
         let lessons = subjects.iter().zip(&seasonals);
         let lessons: Vec<_> = lessons
@@ -244,7 +244,10 @@ impl Job<'_> {
     fn conclude(&self, subject: &Subject, folds: &[Fold]) -> Result<Finding, Error> {
         let Subject { index, ref history, first, exponent, season } = *subject;
         let shared = self.pool.as_ref().map_or(&[][..], |pool| &pool.machines);
-        let (weights, cases) = self.weigh(folds, shared);
+        // Shared machines were tested on the last fold only, and parts must be compared alike.
+        let compared =
+            if shared.is_empty() { folds } else { &folds[folds.len().saturating_sub(1)..] };
+        let weights = self.weigh(compared);
         let wanted = |slot| {
             weights[slot] >= 0.01
                 || slot == yardstick::METHOD as usize
@@ -259,7 +262,7 @@ impl Job<'_> {
         let percents = weights::in_percent(&weights::among(&weights, is_present));
         parts.own.retain(|own| percents[own.0] > 0);
 
-        let calibration = self.calibrate(&weights, &cases, history.len());
+        let calibration = self.calibrate(&weights, compared, history.len());
         let model = Forecaster {
             parts,
             percents,
@@ -277,27 +280,21 @@ impl Job<'_> {
         Ok(Finding { model, outlook, evidence: Evidence::new(history, &trials, unit), backtest })
     }
 
-    /// A series' weights, and the cases that they were learned from.
-    fn weigh<'f>(&self, folds: &'f [Fold], shared: &[Machine]) -> (Weights, Vec<&'f Case>) {
-        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
-        // Shared machines were tested on the last fold only, and parts must be compared alike.
-        let folds = if shared.is_empty() { folds } else { &folds[folds.len().saturating_sub(1)..] };
+    fn weigh(&self, folds: &[Fold]) -> Weights {
         let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
         let was_tested = |slot: usize| folds.last().is_some_and(|fold| fold.present[slot]);
+        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
         let prior =
             weights::among(prior, |slot| slot < OWN && cases.is_empty() || was_tested(slot));
-        (weights::for_series(&prior, &cases, self.steps()), cases)
+        weights::for_series(&prior, &cases, self.steps(), self.pool.is_some())
     }
 
-    fn calibrate(&self, weights: &Weights, cases: &[&Case], points: usize) -> Calibration {
-        let origins = cases.iter().filter(|case| case.step == 1).count();
+    fn calibrate(&self, weights: &Weights, folds: &[Fold], points: usize) -> Calibration {
+        let errors: Vec<_> = folds.iter().flat_map(|fold| fold.errors(weights, points)).collect();
+        let origins = errors.iter().filter(|error| error.0 == 1).count();
         match &self.pool {
             Some(pool) if origins < SELF_RELIANT => pool.calibration.clone(),
-            _ => {
-                let errors: Vec<_> =
-                    cases.iter().map(|case| (case.step, weights::error(weights, case))).collect();
-                Calibration::new(&errors, self.steps(), points)
-            }
+            _ => Calibration::new(&errors, self.steps(), points),
         }
     }
 }
@@ -308,8 +305,11 @@ fn trials(history: &History, folds: &[Fold]) -> Vec<Trial> {
     let (mut trials, mut earlier) = (Vec::new(), Vec::<&Case>::new());
     for fold in folds.iter().filter(|fold| !fold.cases.is_empty()) {
         let prior = weights::among(&START, |slot| slot != SHARED && fold.present[slot]);
-        let weights =
-            if earlier.is_empty() { prior } else { weights::for_series(&prior, &earlier, 1) };
+        let weights = if earlier.is_empty() {
+            prior
+        } else {
+            weights::for_series(&prior, &earlier, 1, false)
+        };
         for case in fold.cases.iter().filter(|case| case.step == 1) {
             let at = case.known as usize;
             let forecast = history.values[at] + case.unit * weights::error(&weights, case);

@@ -1,12 +1,11 @@
 //! A fitted blend, and running it on a series.
 
-use classical::Seasonal;
 use serde::{Deserialize, Serialize};
 
 use crate::bands::Calibration;
 use crate::history::{self, History, power_of_ten};
 use crate::machine::Machine;
-use crate::parts::{Cursor, MEMORIES, OWN, Parts, SHARED, SLOTS};
+use crate::parts::{Cursor, MEMORIES, OWN, Parts, SHARED, SLOTS, is_adjusted};
 use crate::{Error, Outlook, Season, yardstick};
 
 /// The longest season that a saved model may have.
@@ -54,9 +53,11 @@ impl Forecaster {
 
     /// Its parts, heaviest first.
     pub fn parts(&self) -> Vec<Part> {
-        let adjusted = self.parts.seasonal.as_ref().map(Seasonal::describe);
-        let adjusted = adjusted.map(|season| format!(", less a {season}")).unwrap_or_default();
         let part = |slot: usize| {
+            let season = self.parts.seasonal.as_ref().filter(|_| slot >= OWN && is_adjusted(slot));
+            let adjusted =
+                season.map(|season| format!(", with the {} taken out", season.describe()));
+            let adjusted = adjusted.unwrap_or_default();
             let (name, regimes) = match slot {
                 ..OWN => (self.parts.method(slot)?.describe(), Vec::new()),
                 SHARED => (format!("machines learned across all the series{adjusted}"), Vec::new()),
@@ -113,9 +114,9 @@ impl Forecaster {
     /// For each row, the regime of the heaviest of the series' own machines when it forecast that
     /// row, or NaN. It is absent if the blend has no such machine.
     pub fn regimes(&self, series: &[f64]) -> Option<Vec<f64>> {
-        let machine =
-            self.heaviest_first().into_iter().find_map(|slot| self.parts.machine(slot))?;
-        self.each_row(&[], series, 0, |cursor, _| machine.regime(&cursor.past) as f64).ok()
+        let own = |slot| Some((slot, self.parts.machine(slot)?));
+        let (slot, machine) = self.heaviest_first().into_iter().find_map(own)?;
+        self.each_row(&[], series, 0, |cursor, _| machine.regime(cursor.past(slot)) as f64).ok()
     }
 
     /// Whether a decoded model is safe to use.

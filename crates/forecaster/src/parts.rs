@@ -16,6 +16,12 @@ pub(crate) const OWN: usize = Method::ALL.len();
 pub(crate) const SHARED: usize = OWN + MEMORIES.len();
 pub(crate) const SLOTS: usize = SHARED + 1;
 
+/// Whether a slot's machines see seasonally adjusted values. Every other own machine does not, and
+/// so can follow a season that changes.
+pub(crate) fn is_adjusted(slot: usize) -> bool {
+    slot == SHARED || (slot - OWN) % 2 == 1
+}
+
 /// What was fitted to one series. A part is absent where it does not apply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Parts {
@@ -44,15 +50,16 @@ impl Parts {
         wanted: impl Fn(usize) -> bool + Sync,
     ) -> Self {
         let (values, season) = (&history.values[..end], history.season);
-        let seasonal = Seasonal::detect(values, season);
+        let seasonal = Seasonal::shrunk(values, season);
         let applies = |method: &Method| {
             wanted(*method as usize) && (season > 1 || *method != Method::SeasonalNaive)
         };
         let classical =
             Method::ALL.into_iter().filter(applies).filter_map(|m| m.fit(values, season)).collect();
 
-        let lesson = Lesson { history, end, seasonal: seasonal.as_ref() };
         let evolve = |slot: usize| {
+            let lesson =
+                Lesson { history, end, seasonal: seasonal.as_ref().filter(|_| is_adjusted(slot)) };
             let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
             Some((
                 slot,
@@ -96,20 +103,28 @@ pub(crate) struct Cursor<'a> {
     parts: &'a Parts,
     shared: &'a [Machine],
     filters: [Option<Filter<'a>>; OWN],
-    pub(crate) past: Past,
+    /// The values as they are, and seasonally adjusted.
+    pasts: [Past; 2],
     path: Vec<f64>,
 }
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(parts: &'a Parts, shared: &'a [Machine]) -> Self {
         let filters = std::array::from_fn(|slot| parts.method(slot).map(Model::filter));
-        Self { parts, shared, filters, past: Past::default(), path: Vec::new() }
+        Self { parts, shared, filters, pasts: Default::default(), path: Vec::new() }
     }
 
     pub(crate) fn observe(&mut self, value: f64) {
         self.filters.iter_mut().flatten().for_each(|filter| filter.observe(value));
         let seasonal = self.parts.seasonal.as_ref();
-        self.past.push(seasonal.map_or(value, |season| season.remove(self.past.len(), value)));
+        let [plain, adjusted] = &mut self.pasts;
+        adjusted.push(seasonal.map_or(value, |season| season.remove(plain.len(), value)));
+        plain.push(value);
+    }
+
+    /// What the machines of this slot see.
+    pub(crate) fn past(&self, slot: usize) -> &Past {
+        &self.pasts[usize::from(is_adjusted(slot))]
     }
 
     /// Fills `out` with one slot's forecasts, unless that part is absent.
@@ -119,17 +134,18 @@ impl<'a> Cursor<'a> {
             SHARED => Some(self.shared).filter(|shared| !shared.is_empty())?,
             _ => std::slice::from_ref(self.parts.machine(slot)?),
         };
+        let past = &mut self.pasts[usize::from(is_adjusted(slot))];
         out.fill(0.0);
         self.path.resize(out.len(), 0.0);
         for machine in machines {
-            machine.forecast(&mut self.past, &mut self.path);
+            machine.forecast(past, &mut self.path);
             out.iter_mut()
                 .zip(&self.path)
                 .for_each(|(sum, value)| *sum += value / machines.len() as f64);
         }
-        if let Some(season) = &self.parts.seasonal {
+        if let Some(season) = self.parts.seasonal.as_ref().filter(|_| is_adjusted(slot)) {
             out.iter_mut()
-                .zip(self.past.len()..)
+                .zip(past.len()..)
                 .for_each(|(value, at)| *value = season.restore(at, *value));
         }
         Some(())

@@ -8,6 +8,8 @@ const LONGEST: usize = 400;
 const LIKELY: f64 = 1.64;
 /// The same for any other, of which hundreds are tried.
 const CERTAIN: f64 = 4.5;
+/// With fewer cycles than this, a wandering one can keep time by chance, so more is asked.
+const CYCLES: usize = 8;
 /// The mean score that one season must reach over many series to be taken for all of them.
 const COMMON: f64 = 1.0;
 
@@ -50,7 +52,10 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
     let longest = moves.iter().map(Vec::len).max()? / 3;
     let surprises: Vec<_> = moves.iter().map(|moves| whitened(moves)).collect();
     let length = strongest(&surprises, &mut (2..=longest.min(LONGEST)), CERTAIN)?;
-    Some(Season { length, source: SeasonSource::Data })
+    let is_sure =
+        |moves: &Vec<f64>| moves.len() >= CYCLES * length || score(moves, length) > 1.5 * CERTAIN;
+    (series.len() > 1 || is_sure(&surprises[0]))
+        .then_some(Season { length, source: SeasonSource::Data })
 }
 
 /// The moves about their mean, in mean distances and with the wildest cut back. Missing ones are NaN.

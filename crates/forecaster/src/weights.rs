@@ -1,7 +1,9 @@
 //! How much each part counts in a blend.
 
+use std::ops::Range;
+
 use crate::backtest::Case;
-use crate::parts::{OWN, SLOTS};
+use crate::parts::{OWN, SHARED, SLOTS};
 
 /// A share for each slot. They sum to 1.
 pub(crate) type Weights = [f64; SLOTS];
@@ -9,7 +11,7 @@ pub(crate) type Weights = [f64; SLOTS];
 /// The odds before any evidence, in the order of the slots. Dynamic Theta and exponential smoothing
 /// lead, as the methods with the best record on short series.
 pub(crate) const START: Weights =
-    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.06, 0.06, 0.06, 0.06, 0.5];
+    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.06, 0.06, 0.06, 0.06, 0.8];
 /// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
 const WILDEST: f64 = 8.0;
 
@@ -27,27 +29,41 @@ pub(crate) fn among(weights: &Weights, present: impl Fn(usize) -> bool) -> Weigh
 }
 
 /// The weights for one series. Forecasts from neighbouring origins overlap, so a far step counts
-/// for less, and the evidence for as many independent errors as that leaves.
-pub(crate) fn for_series(prior: &Weights, cases: &[&Case], steps: usize) -> Weights {
+/// for less, and the evidence for as many independent errors as that leaves. A prior that
+/// many series have shaped is trusted further.
+pub(crate) fn for_series(
+    prior: &Weights,
+    cases: &[&Case],
+    steps: usize,
+    is_pooled: bool,
+) -> Weights {
     let worth = |case: &Case| 1.0 / f64::from(case.step);
     let origins = cases.iter().filter(|case| case.step == 1).count() as f64;
     let share = (1..=steps).map(|step| 1.0 / step as f64).sum::<f64>() / steps as f64;
-    stack(prior, cases, worth, origins * share)
+    let (trust, judged) = if is_pooled { (0.2, OWN..SHARED) } else { (1.0, OWN..SLOTS) };
+    stack(prior, cases, worth, trust * origins * share, judged)
 }
 
-/// The weights for many series together, which then are each one's prior.
+/// The weights for many series together, which then are each one's prior. Series that are kept
+/// together share their fortunes, so fifty count as one independent test.
 pub(crate) fn for_pool(prior: &Weights, cases: &[&Case], series: usize) -> Weights {
-    stack(prior, cases, |_| 1.0, 0.3 * series as f64)
+    stack(prior, cases, |_| 1.0, 1.0 + series as f64 / 50.0, SHARED..SLOTS)
 }
 
 /// Minimises `evidence` times the log of the blend's absolute error, plus the weights' divergence
-/// from `prior`, by exponentiated gradient.
-fn stack(prior: &Weights, cases: &[&Case], worth: impl Fn(&Case) -> f64, evidence: f64) -> Weights {
+/// from `prior`, by exponentiated gradient. The `judged` machines must first clear the bar.
+fn stack(
+    prior: &Weights,
+    cases: &[&Case],
+    worth: impl Fn(&Case) -> f64,
+    evidence: f64,
+    judged: Range<usize>,
+) -> Weights {
     let worth: Vec<_> = cases
         .iter()
         .map(|case| worth(case) / (error(prior, case).abs() / WILDEST).max(1.0))
         .collect();
-    let prior = over_the_bar(prior, cases, &worth);
+    let prior = over_the_bar(prior, cases, &worth, judged);
     let rate = (2.0 / evidence).min(0.5);
     let (mut weights, mut pull) = (prior, [0.0; SLOTS]);
     for _ in 0..((4.0 / rate) as usize).min(150) {
@@ -69,14 +85,14 @@ fn stack(prior: &Weights, cases: &[&Case], worth: impl Fn(&Case) -> f64, evidenc
     weights
 }
 
-/// `prior` without the machines that forecast worse than the classical methods did on average.
-fn over_the_bar(prior: &Weights, cases: &[&Case], worth: &[f64]) -> Weights {
+/// `prior` without those `judged` machines that forecast worse than the classical methods did on average.
+fn over_the_bar(prior: &Weights, cases: &[&Case], worth: &[f64], judged: Range<usize>) -> Weights {
     let loss = |slot: usize| {
         cases.iter().zip(worth).map(|(case, w)| w * f64::from(case.errors[slot].abs())).sum::<f64>()
     };
     let classical = among(prior, |slot| slot < OWN && prior[slot] > 0.0);
     let bar: f64 = (0..OWN).map(|slot| classical[slot] * loss(slot)).sum();
-    among(prior, |slot| prior[slot] > 0.0 && (slot < OWN || loss(slot) < bar))
+    among(prior, |slot| prior[slot] > 0.0 && (!judged.contains(&slot) || loss(slot) < bar))
 }
 
 /// Whole percents that sum to 100, without the parts too small to be worth printing.
@@ -109,14 +125,15 @@ mod tests {
     #[test]
     fn opposite_errors_get_the_weights_that_cancel_them() {
         let cases = cases(|slot, noise| if slot == 0 { 3.0 * noise } else { -noise } + 1.0);
-        let weights = for_series(&among(&START, |slot| slot < 2), &Vec::from_iter(&cases), 1);
+        let weights =
+            for_series(&among(&START, |slot| slot < 2), &Vec::from_iter(&cases), 1, false);
         assert!((weights[0] - 0.25).abs() < 0.08, "{weights:?}");
     }
 
     #[test]
     fn a_machine_below_the_bar_gets_no_weight_even_if_it_would_help() {
         let cases = cases(|slot, noise| if slot < OWN { noise } else { -2.0 * noise });
-        let weights = for_series(&among(&START, |_| true), &Vec::from_iter(&cases), 1);
+        let weights = for_series(&among(&START, |_| true), &Vec::from_iter(&cases), 1, false);
         assert_eq!(weights[OWN..], [0.0; SLOTS - OWN]);
         assert_eq!(in_percent(&weights).iter().sum::<u8>(), 100);
     }

@@ -90,10 +90,11 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    /// For a machine of one series: the level, this many moves, and those around a season ago.
+    /// For a machine of one series: the level, this many moves, and those of earlier seasons.
     pub(crate) fn own(moves: u32, season: usize) -> Vec<Self> {
         let season = season as u32;
-        let seasonal = [season, season + 1].into_iter().filter(|&lag| season > 1 && lag > moves);
+        let seasonal =
+            [season, season + 1, 2 * season].into_iter().filter(|&lag| season > 1 && lag > moves);
         [Self::Level].into_iter().chain((1..=moves).chain(seasonal).map(Self::Move)).collect()
     }
 

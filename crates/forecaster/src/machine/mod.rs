@@ -9,6 +9,7 @@ mod text;
 
 use evo_engine::Monitor;
 use linear_cnf::Rule;
+use rand::RngExt;
 use rand::seq::index;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,12 +22,14 @@ use self::law::Law;
 use self::regression::{Coefficients, WIDTH};
 use crate::history::power_of_ten;
 
-/// The most examples that one search looks at.
+/// The most examples that one search looks at, for one series and across many.
 const SEARCHED: usize = 4000;
-/// The most examples that shared machines' laws are fitted to.
-const FITTED: usize = 40_000;
-/// How many machines are learned across series, each on its own sample.
-const SHARED_MACHINES: u64 = 6;
+const SEARCHED_ACROSS: usize = 10_000;
+/// About how many origins, besides the horizon's worth of each series, shared machines learn from.
+/// Half of them see only the latest, since series that are kept together often turn together.
+const FITTED: [usize; 2] = [10_000, 40_000];
+/// How many machines learn from each of those, each on its own sample.
+const SHARED_MACHINES: u64 = 4;
 /// The size past which a shared machine's inputs are cut back, in typical distances.
 const WILDEST: f64 = 30.0;
 /// Guards compare inputs to this fraction of their unit.
@@ -130,29 +133,24 @@ impl Machine {
     ) -> Vec<Self> {
         let mut seasons: Vec<_> = lessons.iter().map(|lesson| lesson.history.season).collect();
         seasons.sort_unstable();
-        let (inputs, most) =
-            (Input::shared(seasons[seasons.len() / 2]), FITTED / lessons.len() + steps);
-        let examples = Examples::new(lessons, inputs, true, steps, most);
-        let Some(examples) = examples.filter(|examples| examples.len() >= 10 * examples.lanes())
-        else {
-            return Vec::new();
+        let inputs = Input::shared(seasons[seasons.len() / 2]);
+        let recipe =
+            Recipe { generations: 2 * generations, ridge: 2.0, charge: 1.5, least_members: 150 };
+        let school = |(school, fitted): (usize, usize)| {
+            let origins = (fitted / lessons.len()).max(3) + steps;
+            let examples = Examples::new(lessons, inputs.clone(), true, steps, origins);
+            let examples = examples.filter(|examples| examples.len() >= 10 * examples.lanes())?;
+            let common = common_laws(&examples, &recipe);
+            let machine = |index| {
+                let rng = &mut evo_engine::stream(seed, school as u64, index);
+                let sample = SEARCHED_ACROSS.min(2 * examples.len() / 3);
+                let places = index::sample(rng, examples.len(), sample).into_vec();
+                let guards = search::regimes(&examples, &places, &recipe, rng.random(), monitor);
+                Self::fit(&examples, guards, &common, &recipe)
+            };
+            Some((0..SHARED_MACHINES).into_par_iter().map(machine).collect::<Vec<_>>())
         };
-        let recipe = Recipe { generations, ridge: 20.0, charge: 2.0, least_members: 150 };
-        let common = common_laws(&examples, &recipe);
-        let machine = |index| {
-            let rng = &mut evo_engine::stream(seed, 0, index);
-            let places =
-                index::sample(rng, examples.len(), SEARCHED.min(2 * examples.len() / 3)).into_vec();
-            let guards = search::regimes(
-                &examples,
-                &places,
-                &recipe,
-                evo_engine::derive_seed(seed, index),
-                monitor,
-            );
-            Self::fit(&examples, guards, &common, &recipe)
-        };
-        (0..SHARED_MACHINES).into_par_iter().map(machine).collect()
+        FITTED.into_par_iter().enumerate().filter_map(school).flatten().collect()
     }
 
     fn fit(

@@ -6,8 +6,9 @@ use fearless_simd::{Level, dispatch, f32x8};
 pub(super) const WIDTH: usize = 16;
 /// The lane of the target. Lane 0 is the constant, and standardised inputs follow it.
 pub(super) const TARGET: usize = WIDTH - 1;
-/// Rounds of reweighting towards least absolute error.
-const ROUNDS: usize = 3;
+/// The knee of each round of reweighting. It closes in as the fit improves, since at first a large
+/// residual is mostly signal.
+const KNEES: [f64; 3] = [3.0, 0.7, 0.3];
 /// Rows summed in single precision before they join the double-precision total.
 const BATCH: usize = 256;
 
@@ -116,9 +117,8 @@ pub(super) fn reweighted(
 /// `prior` by `ridge`.
 pub(super) fn fit(rows: &[Row], lanes: usize, prior: &Coefficients, ridge: f64) -> Coefficients {
     let places: Vec<_> = (0..rows.len() as u32).collect();
-    (0..ROUNDS).fold(*prior, |fit, round| {
-        // The knee closes in as the fit improves, since at first a large residual is mostly signal.
-        let rows = reweighted(rows, &fit, prior, [3.0, 0.7, 0.3][round]);
+    KNEES.into_iter().fold(*prior, |fit, knee| {
+        let rows = reweighted(rows, &fit, prior, knee);
         let change = Gram::of(&rows, &places).solve(lanes, ridge);
         std::array::from_fn(|lane| prior[lane] + change[lane])
     })
