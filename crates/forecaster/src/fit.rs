@@ -313,7 +313,9 @@ fn trials(history: &History, folds: &[Fold]) -> Vec<Trial> {
         for case in fold.cases.iter().filter(|case| case.step == 1) {
             let at = case.known as usize;
             let forecast = history.values[at] + case.unit * weights::error(&weights, case);
-            trials.push(Trial { at, forecast, unit: case.unit });
+            let linear = history.values[at]
+                + case.unit * f64::from(case.errors[Method::Autoregression as usize]);
+            trials.push(Trial { at, forecast, linear, unit: case.unit });
             earlier.push(case);
         }
     }

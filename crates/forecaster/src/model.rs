@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::bands::Calibration;
 use crate::history::{self, History, power_of_ten};
 use crate::machine::Machine;
-use crate::parts::{Cursor, MEMORIES, OWN, Parts, SHARED, SLOTS, is_adjusted};
+use crate::parts::{Cursor, OWN, Parts, SHARED, SLOTS, VIEWS, is_adjusted};
 use crate::{Error, Outlook, Season, yardstick};
 
 /// The longest season that a saved model may have.
@@ -63,7 +63,7 @@ impl Forecaster {
                 SHARED => (format!("machines learned across all the series{adjusted}"), Vec::new()),
                 _ => {
                     let name =
-                        format!("machine with a memory of {}{adjusted}", MEMORIES[slot - OWN]);
+                        format!("machine with a memory of {}{adjusted}", VIEWS[slot - OWN].moves);
                     (name, self.parts.machine(slot)?.lines(self.exponent))
                 }
             };

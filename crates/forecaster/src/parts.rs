@@ -6,20 +6,26 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
-use crate::machine::{Lesson, Machine, Past};
+use crate::machine::{Lesson, Machine, Past, View};
 
-/// How many moves each of a series' own machines sees.
-pub(crate) const MEMORIES: [u32; 4] = [1, 2, 4, 8];
+/// What each of a series' own machines sees. They differ so that their errors do: one that sees the
+/// season can follow its changes, and one that floats survives a shift of level.
+pub(crate) const VIEWS: [View; 5] = [
+    View { moves: 1, adjusted: false, floating: false },
+    View { moves: 2, adjusted: true, floating: false },
+    View { moves: 4, adjusted: false, floating: false },
+    View { moves: 6, adjusted: false, floating: true },
+    View { moves: 8, adjusted: true, floating: false },
+];
 /// The slot of the first own machine. The classical methods come before it, in their order.
 pub(crate) const OWN: usize = Method::ALL.len();
 /// The slot of the mean of the machines that were learned across series.
-pub(crate) const SHARED: usize = OWN + MEMORIES.len();
+pub(crate) const SHARED: usize = OWN + VIEWS.len();
 pub(crate) const SLOTS: usize = SHARED + 1;
 
-/// Whether a slot's machines see seasonally adjusted values. Every other own machine does not, and
-/// so can follow a season that changes.
+/// Whether a slot's machines see seasonally adjusted values.
 pub(crate) fn is_adjusted(slot: usize) -> bool {
-    slot == SHARED || (slot - OWN) % 2 == 1
+    slot == SHARED || VIEWS[slot - OWN].adjusted
 }
 
 /// What was fitted to one series. A part is absent where it does not apply.
@@ -63,13 +69,7 @@ impl Parts {
             let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
             Some((
                 slot,
-                Machine::own(
-                    lesson,
-                    MEMORIES[slot - OWN],
-                    effort.generations,
-                    seed,
-                    effort.monitor,
-                )?,
+                Machine::own(lesson, VIEWS[slot - OWN], effort.generations, seed, effort.monitor)?,
             ))
         };
         let own = match effort.generations {

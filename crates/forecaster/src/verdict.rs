@@ -30,6 +30,8 @@ pub enum Verdict {
 pub(crate) struct Trial {
     pub(crate) at: usize,
     pub(crate) forecast: f64,
+    /// The autoregression's own forecast, which is the most sensitive to a faint linear law.
+    pub(crate) linear: f64,
     /// The usual size of an error then.
     pub(crate) unit: f64,
 }
@@ -72,11 +74,11 @@ impl Evidence {
         let moves = each(&|trial| values[trial.at] - values[trial.at - 1]);
         let guesses = each(&|trial| trial.forecast - values[trial.at - 1]);
         let drifts = each(&|trial| (values[trial.at - 1] - values[0]) / (trial.at - 1) as f64);
-        let signals: Vec<_> = trials
-            .iter()
-            .zip(guesses.iter().zip(&drifts))
-            .map(|(t, (g, d))| (g - d) / t.unit / t.unit)
-            .collect();
+        let signal = |(trial, drift): (&Trial, &f64)| {
+            let expected = (trial.forecast + trial.linear) / 2.0 - values[trial.at - 1];
+            (expected - drift) / trial.unit / trial.unit
+        };
+        let signals: Vec<_> = trials.iter().zip(&drifts).map(signal).collect();
 
         let p_value = (trials.len() >= MIN_POINTS).then(|| p_value(values, &signals, &moves));
         let verdict = match p_value {

@@ -11,7 +11,7 @@ pub(crate) type Weights = [f64; SLOTS];
 /// The odds before any evidence, in the order of the slots. Dynamic Theta and exponential smoothing
 /// lead, as the methods with the best record on short series.
 pub(crate) const START: Weights =
-    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.06, 0.06, 0.06, 0.06, 0.8];
+    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.05, 0.05, 0.05, 0.05, 0.05, 0.8];
 /// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
 const WILDEST: f64 = 8.0;
 

@@ -8,8 +8,21 @@ pub(crate) const MAX_INPUTS: usize = 14;
 const ALL: u32 = u32::MAX;
 /// The moves that count as recent.
 const RECENT: usize = 12;
+/// About how many of the latest values a floating level is measured from.
+const FLOAT: u32 = 24;
 
-/// The seasonally adjusted values so far, with running sums that make every input cheap.
+/// What a machine of one series sees.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct View {
+    /// How many of the latest moves.
+    pub(crate) moves: u32,
+    /// Whether the season is taken out first.
+    pub(crate) adjusted: bool,
+    /// Whether the level is measured from the recent mean, and not from zero.
+    pub(crate) floating: bool,
+}
+
+/// The values so far, with running sums that make every input cheap.
 #[derive(Debug, Default)]
 pub(crate) struct Past(Vec<Point>);
 
@@ -90,12 +103,13 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    /// For a machine of one series: the level, this many moves, and those of earlier seasons.
-    pub(crate) fn own(moves: u32, season: usize) -> Vec<Self> {
+    /// For a machine of one series: the level, the latest moves, and those of earlier seasons.
+    pub(crate) fn own(View { moves, floating, .. }: View, season: usize) -> Vec<Self> {
         let season = season as u32;
+        let level = if floating { Self::Gap(season * FLOAT.div_ceil(season)) } else { Self::Level };
         let seasonal =
-            [season, season + 1, 2 * season].into_iter().filter(|&lag| season > 1 && lag > moves);
-        [Self::Level].into_iter().chain((1..=moves).chain(seasonal).map(Self::Move)).collect()
+            [season, season + 1, 2 * season].into_iter().filter(|&lag| season > 2 && lag > moves);
+        [level].into_iter().chain((1..=moves).chain(seasonal).map(Self::Move)).collect()
     }
 
     /// For a machine of many series: figures that do not depend on a series' scale.

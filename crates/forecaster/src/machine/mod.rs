@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use self::examples::Examples;
 pub(crate) use self::examples::Lesson;
-pub(crate) use self::inputs::Past;
 use self::inputs::{Input, MAX_INPUTS};
+pub(crate) use self::inputs::{Past, View};
 use self::law::Law;
 use self::regression::{Coefficients, WIDTH};
 use crate::history::power_of_ten;
@@ -101,17 +101,17 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Evolves a machine that sees this many moves of one series. It learns the next move, and
+    /// Evolves a machine with this view of one series. It learns the next move, and
     /// forecasts further by running on. It is absent if the series is too short or it is explosive.
     pub(crate) fn own(
         lesson: Lesson,
-        moves: u32,
+        view: View,
         generations: usize,
         seed: u64,
         monitor: &Monitor,
     ) -> Option<Self> {
         let examples =
-            Examples::new(&[lesson], Input::own(moves, lesson.history.season), false, 1, SEARCHED);
+            Examples::new(&[lesson], Input::own(view, lesson.history.season), false, 1, SEARCHED);
         let examples = examples.filter(|examples| examples.len() >= 4 * examples.lanes())?;
         let recipe = Recipe { generations, ridge: 0.3, charge: 2.5, least_members: 6 };
         let places: Vec<_> = (0..examples.len()).collect();

@@ -15,8 +15,8 @@ use crate::{Presentation, SHOWN, first_of, row};
 /// The single futures that are drawn for each series.
 const PATHS: u64 = 3;
 
-const LEGEND: &str =
-    "Here level is the last value, move1 the latest change, move2 the one before, and so on.";
+const LEGEND: &str = "Here level is the last value, move1 the latest change, move2 the one before, and gap24 \
+    the last value less the mean of the latest 24.";
 
 /// The blends fitted to the series of a file.
 #[derive(Debug)]
