@@ -12,5 +12,5 @@ mod theta;
 
 pub use filter::Filter;
 pub use model::{Method, Model};
-pub use normal::Normal;
+use normal::Normal;
 pub use seasonal::Seasonal;

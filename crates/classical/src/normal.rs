@@ -4,17 +4,8 @@
 const SINGULAR: f64 = 1e-13;
 
 /// The normal equations of a least-squares problem, built up one row at a time.
-///
-/// ```
-/// let mut line = classical::Normal::new(2);
-/// for (x, y) in [(0.0, 1.0), (1.0, 3.0), (2.0, 5.0)] {
-///     line.add(&[1.0, x], y, 1.0);
-/// }
-/// let fit = line.solve(0.0).unwrap();
-/// assert!((fit[0] - 1.0).abs() < 1e-12 && (fit[1] - 2.0).abs() < 1e-12);
-/// ```
 #[derive(Debug, Clone, PartialEq)]
-pub struct Normal {
+pub(crate) struct Normal {
     /// The lower triangle of XᵀWX, row by row.
     gram: Vec<f64>,
     /// XᵀWy.
@@ -25,7 +16,7 @@ pub struct Normal {
 
 impl Normal {
     /// Equations in `k` coefficients, with no rows yet.
-    pub fn new(k: usize) -> Self {
+    pub(crate) fn new(k: usize) -> Self {
         Self { gram: vec![0.0; row_start(k)], moments: vec![0.0; k], total: 0.0 }
     }
 
@@ -35,7 +26,7 @@ impl Normal {
     ///
     /// If `x` does not hold one value for each coefficient.
     #[inline]
-    pub fn add(&mut self, x: &[f64], y: f64, weight: f64) {
+    pub(crate) fn add(&mut self, x: &[f64], y: f64, weight: f64) {
         assert_eq!(x.len(), self.moments.len(), "a row needs one value for each coefficient");
         for (i, (regressor, moment)) in x.iter().zip(&mut self.moments).enumerate() {
             let weighted = weight * regressor;
@@ -49,7 +40,7 @@ impl Normal {
 
     /// The coefficients that minimise the weighted sum of squared errors plus `ridge` times the
     /// sum of their own squares, or `None` if they are not determined or not finite.
-    pub fn solve(&self, ridge: f64) -> Option<Vec<f64>> {
+    pub(crate) fn solve(&self, ridge: f64) -> Option<Vec<f64>> {
         let (factor, mut solution) = self.factorise(ridge);
         if solution.len() < self.moments.len() {
             return None;

@@ -13,6 +13,9 @@ const SHAPE_PRIOR: f64 = 60.0;
 /// An unseen point's mean error in yardsticks, before any evidence, and the errors that it counts as.
 const PRIOR_SIZE: (f64, f64) = (1.2, 4.0);
 
+/// Errors past this many yardsticks count no more. The first jump of a quiet series can be millions.
+const WILDEST: f64 = 20.0;
+
 /// The law of a blend's errors: symmetric, with a Weibull size in yardsticks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {
@@ -29,7 +32,7 @@ impl Calibration {
         for &(step, error) in errors {
             // Errors of far steps overlap, and so are worth less.
             let (tally, worth) = (&mut tallies[step as usize - 1], 1.0 / f64::from(step));
-            *tally = (tally.0 + worth * error.abs().min(20.0), tally.1 + worth);
+            *tally = (tally.0 + worth * error.abs().min(WILDEST), tally.1 + worth);
         }
         // Each step's mean size is drawn towards that of the step before.
         let mut size = PRIOR_SIZE.0;
@@ -39,8 +42,10 @@ impl Calibration {
         };
         let sizes: Vec<_> = tallies.iter().map(shrunk).collect();
 
-        let shapes: Sample =
-            errors.iter().map(|&(step, error)| error.abs() / sizes[step as usize - 1]).collect();
+        let shapes: Sample = errors
+            .iter()
+            .map(|&(step, error)| error.abs().min(WILDEST) / sizes[step as usize - 1])
+            .collect();
         let count = tallies[0].1;
         let [inner, outer] = [0, 1].map(|at| {
             let seen = shapes.quantile(ANCHORS[at]).unwrap_or(0.0);

@@ -65,8 +65,8 @@ fn stack(
         .collect();
     let prior = over_the_bar(prior, cases, &worth, judged);
     let rate = (2.0 / evidence).min(0.5);
-    let (mut weights, mut pull) = (prior, [0.0; SLOTS]);
-    for _ in 0..((4.0 / rate) as usize).min(150) {
+    let (mut weights, mut pull, mut total) = (prior, [0.0; SLOTS], [0.0; SLOTS]);
+    for round in 1..=((5.0 / rate) as u32).min(150) {
         let (mut loss, mut slopes) = (f64::MIN_POSITIVE, [0.0; SLOTS]);
         for (case, worth) in cases.iter().zip(&worth) {
             let error = error(&weights, case);
@@ -76,13 +76,19 @@ fn stack(
                 .zip(case.errors)
                 .for_each(|(slope, own)| *slope += worth.copysign(error) * f64::from(own));
         }
+        let rate = rate / (0.75 + f64::from(round) / 4.0).sqrt();
         for (pull, slope) in pull.iter_mut().zip(slopes) {
             *pull += rate * (evidence * (1.0 - slope / loss).clamp(-1.0, 1.0) - *pull);
         }
         let odds = std::array::from_fn(|slot| prior[slot] * libm::exp(pull[slot]));
         weights = among(&odds, |slot| prior[slot] > 0.0);
+        // The steps zigzag about a kink in the loss, so they shrink and are averaged.
+        total
+            .iter_mut()
+            .zip(weights)
+            .for_each(|(sum, weight)| *sum += f64::from(round * round) * weight);
     }
-    weights
+    among(&total, |slot| prior[slot] > 0.0)
 }
 
 /// `prior` without those `judged` machines that forecast worse than the classical methods did on average.

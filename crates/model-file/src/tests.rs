@@ -5,6 +5,7 @@ use stop_rule::Choice;
 use super::*;
 
 const HEADER: usize = 24;
+const RISE: [f64; 8] = [100.0, 124.0, 108.0, 102.0, 116.0, 140.0, 124.0, 118.0];
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/../../fixtures/models/{name}.nofluke", env!("CARGO_MANIFEST_DIR")))
@@ -17,9 +18,27 @@ fn a_version_1_stopping_rule_opens_whole() {
     let saved = Saved::read(&bytes[..]).unwrap();
     assert_eq!(saved.to_bytes().unwrap(), bytes);
     assert_eq!((&*saved.column, saved.id.as_deref()), ("value", Some("series")));
-    let Model::Stop(policy) = saved.model;
+    let Model::Stop(policy) = saved.model else { panic!("it is another kind") };
     assert_eq!((&*policy.text(), policy.horizon()), ("gain > 0", Some(35)));
     assert_eq!(policy.choose(&[5.0, 4.0, 6.0], 35), Choice::Taken(2));
+}
+
+#[test]
+fn a_version_1_forecaster_opens_whole() {
+    let bytes = fixture("forecast-v1");
+    let saved = Saved::read(&bytes[..]).unwrap();
+    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let Model::Forecast(Forecasters { shared, series, .. }) = saved.model else {
+        panic!("it is another kind")
+    };
+    assert_eq!((shared.len(), series.len()), (8, 10));
+    // It was fitted to walks that keep their direction, with a season of 4 on top.
+    let forecaster = &series["1"].forecaster;
+    let outlook = forecaster.outlook(&shared, &RISE, 0, 1).unwrap();
+    assert_eq!(
+        (forecaster.season().length, format!("{:.3}", outlook.values[0])),
+        (4, "133.893".into())
+    );
 }
 
 #[test]
@@ -56,13 +75,23 @@ proptest! {
     fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable(
         edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
     ) {
-        let mut payload = fixture("stop-v1").split_off(HEADER);
-        for (place, byte) in edits {
-            *place.get_mut(&mut payload) = byte;
-        }
-        if let Ok(Saved { model: Model::Stop(policy), .. }) = Saved::read(&seal(&payload)[..]) {
-            let step = policy.choose(&[1e300, -1e300, 0.5], 2).step();
-            prop_assert!(step.is_none_or(|step| step <= 2) && !policy.text().is_empty());
+        for name in ["stop-v1", "forecast-v1"] {
+            let mut payload = fixture(name).split_off(HEADER);
+            for (place, byte) in &edits {
+                *place.get_mut(&mut payload) = *byte;
+            }
+            match Saved::read(&seal(&payload)[..]).map(|saved| saved.model) {
+                Ok(Model::Stop(policy)) => {
+                    let step = policy.choose(&[1e300, -1e300, 0.5], 2).step();
+                    prop_assert!(step.is_none_or(|step| step <= 2) && !policy.text().is_empty());
+                }
+                Ok(Model::Forecast(Forecasters { shared, series, .. })) => {
+                    for one in series.values() {
+                        prop_assert_eq!(one.forecaster.outlook(&shared, &RISE, 0, 3).unwrap().values.len(), 3);
+                    }
+                }
+                Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
+            }
         }
     }
 }

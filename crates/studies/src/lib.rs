@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod forecast;
 mod optimum;
 mod paper;
 mod stop;
@@ -14,17 +15,20 @@ pub enum Study {
     Paper,
     /// Evolved stopping rules beside the exact optimum, and what holds evolution back.
     Stop,
+    /// The paper's machine beside the one that learns, on series with and without a law.
+    Forecast,
 }
 
 impl Study {
     /// Every study, in the order of the page.
-    pub const ALL: [Self; 2] = [Self::Paper, Self::Stop];
+    pub const ALL: [Self; 3] = [Self::Paper, Self::Stop, Self::Forecast];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Paper => "paper",
             Self::Stop => "stop",
+            Self::Forecast => "forecast",
         }
     }
 
@@ -33,6 +37,7 @@ impl Study {
         match self {
             Self::Paper => paper::run(plan, monitor),
             Self::Stop => stop::run(plan, monitor),
+            Self::Forecast => forecast::run(plan, monitor),
         }
     }
 }
@@ -91,4 +96,7 @@ pub enum Error {
     /// The episodes do not suit the search for a stopping rule.
     #[error("the episodes cannot be used: {0}")]
     Episodes(#[from] stop_rule::Error),
+    /// A series does not suit the forecaster.
+    #[error("a series cannot be forecast: {0}")]
+    Series(#[from] forecaster::Error),
 }

@@ -29,8 +29,8 @@ fn a_walk_seed_replaces_the_lookalike() {
 }
 
 #[test]
-fn the_stop_study_is_unchanged() {
-    for (name, table) in tables(Study::Stop, Plan::default()) {
+fn the_other_studies_are_unchanged() {
+    for (name, table) in Study::ALL[1..].iter().flat_map(|&study| tables(study, Plan::default())) {
         insta::assert_snapshot!(name, table);
     }
 }

@@ -1,5 +1,6 @@
 //! Timings, alone or beside the peers.
 
+mod forecast;
 mod paper;
 mod peers;
 mod perceptrons;
@@ -24,6 +25,7 @@ pub(crate) struct Args {
 enum Benchmark {
     Paper,
     Perceptrons,
+    Forecast,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
@@ -33,6 +35,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
             let tables = match benchmark {
                 Benchmark::Paper => paper::run(peers.as_ref())?,
                 Benchmark::Perceptrons => perceptrons::run(peers.as_ref())?,
+                Benchmark::Forecast => forecast::run(peers.as_ref())?,
             };
             tables.iter().for_each(|table| println!("{}", table.to_text()));
         }

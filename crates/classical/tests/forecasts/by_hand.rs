@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use classical::{Filter, Method, Model, Normal, Seasonal};
+use classical::{Filter, Method, Model, Seasonal};
 
 use crate::{assert_close, forecast, run};
 
@@ -106,5 +106,5 @@ fn decoded_models_that_could_panic_or_explode_are_invalid() {
 #[test]
 fn public_types_are_send_and_sync() {
     fn check<T: Send + Sync>() {}
-    check::<(Method, Model, Filter, Seasonal, Normal)>();
+    check::<(Method, Model, Filter, Seasonal)>();
 }

@@ -141,7 +141,7 @@ impl Law {
 #[test]
 fn the_repertoire_spans_all_beliefs_with_the_smallest_trees() {
     let nearest = |p_up| (Belief::nearest(p_up).gates.as_str(), Belief::nearest(p_up).p_up);
-    assert_eq!([nearest(0.5), nearest(1.0)], [("H", 0.5), ("(Z+I)", 1.0)]);
+    assert_eq!([nearest(0.5), nearest(1.0)], [("H", 0.5), ("(H+I)", 1.0)]);
     for percent in 0..=100 {
         let belief = Belief::nearest(f64::from(percent) / 100.0);
         assert!((belief.p_up - f64::from(percent) / 100.0).abs() < 0.06, "{percent}: {belief:?}");
