@@ -24,6 +24,8 @@ const POOL: (usize, usize) = (3000, 500_000);
 const FEW: usize = 30;
 /// The fewest values for machines of a series' own, among few series and among more.
 const OWN_MACHINES: (usize, usize) = (24, 200);
+/// The most machines of its own in a series' blend.
+const MAX_MACHINES: usize = 2;
 /// The fewest unseen points on which a series among many calibrates its own bands.
 const SELF_RELIANT: usize = 100;
 
@@ -286,7 +288,18 @@ impl Job<'_> {
         let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
         let prior =
             weights::among(prior, |slot| slot < OWN && cases.is_empty() || was_tested(slot));
-        weights::for_series(&prior, &cases, self.steps(), self.pool.is_some())
+        let weigh = |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some());
+        let weights = weigh(prior);
+
+        // A rule must be short enough to read, so only the best few machines are weighed again.
+        let mut machines: Vec<_> = (OWN..SHARED).filter(|&slot| weights[slot] > 0.0).collect();
+        machines.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        match machines.get(MAX_MACHINES..) {
+            None | Some([]) => weights,
+            Some(rest) => {
+                weigh(weights::among(&prior, |slot| prior[slot] > 0.0 && !rest.contains(&slot)))
+            }
+        }
     }
 
     fn calibrate(&self, weights: &Weights, folds: &[Fold], points: usize) -> Calibration {

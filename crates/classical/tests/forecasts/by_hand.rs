@@ -108,3 +108,15 @@ fn public_types_are_send_and_sync() {
     fn check<T: Send + Sync>() {}
     check::<(Method, Model, Filter, Seasonal)>();
 }
+
+#[test]
+fn shrinking_keeps_an_exact_season_and_weakens_a_noisy_one() {
+    let exact = [-1.0, 3.0].repeat(8);
+    assert_eq!(Seasonal::shrunk(&exact, 2), Seasonal::fit(&exact, 2));
+    // A wave of period 3 is noise to a season of 2.
+    let noisy: Vec<f64> =
+        exact.iter().zip([4.0, -4.0, 0.0].iter().cycle()).map(|(a, b)| a + b).collect();
+    let [shrunk, fit] =
+        [Seasonal::shrunk, Seasonal::fit].map(|f| f(&noisy, 2).unwrap().restore(1, 0.0));
+    assert!(0.5 * fit < shrunk && shrunk < fit);
+}

@@ -93,48 +93,51 @@ impl Law {
         Self { constant: rounded(constant, 1.0), coefficients, belief: None }
     }
 
-    /// The paper's form, direction by belief times distance, unless `signed` scores better on these
-    /// rows by Akaike's criterion.
+    /// The law for these rows with the fewest terms that it needs, given the fit with them all. It
+    /// has the paper's form, direction by belief times distance, unless a signed step scores better.
     pub(super) fn simplest(
-        rows: &[Row],
-        signed: &Coefficients,
+        mut rows: Vec<Row>,
+        full: &Coefficients,
         examples: &Examples,
         ridge: f64,
     ) -> Self {
-        let score = |errors: &mut dyn Iterator<Item = f64>, coefficients: usize| {
-            rows.len() as f64 * libm::log(errors.map(f64::abs).sum::<f64>() + 1e-9)
-                + 0.5 * coefficients as f64
-        };
-        let believing = |lanes: usize| {
-            let sizes: Vec<Row> = rows
-                .iter()
-                .map(|row| std::array::from_fn(|i| if i == TARGET { row[i].abs() } else { row[i] }))
-                .collect();
-            let fit = regression::fit(&sizes, lanes, &[0.0; WIDTH], ridge);
-            let distance =
-                |row: &Row| (f64::from(row[TARGET]) - regression::residual(row, &fit)).max(0.0);
-            let (net, total) = rows.iter().fold((0.0, 1e-9), |(net, total), row| {
-                (
-                    net + f64::from(row[TARGET]) * distance(row),
-                    total + distance(row) * distance(row),
-                )
-            });
-            let belief = Belief::nearest(0.5 + net / total / 2.0);
-            let errors = &mut rows
-                .iter()
-                .map(|row| f64::from(row[TARGET]) - belief.direction() * distance(row));
-            (
-                score(errors, lanes + 1),
-                Self { belief: Some(belief.clone()), ..Self::signed(&fit, examples) },
-            )
-        };
-        let errors = &mut rows.iter().map(|row| regression::residual(row, signed));
+        let (lanes, mut start) = (examples.lanes(), *full);
+        let needless = regression::needless(&rows, lanes, full, ridge);
+        for &lane in &needless {
+            start[lane] = 0.0;
+            rows.iter_mut().for_each(|row| row[lane] = 0.0);
+        }
+        let signed = regression::fit(&rows, lanes, &start, ridge);
+        let error = rows.iter().map(|row| regression::residual(row, &signed).abs()).sum();
+        let terms = lanes - needless.len();
         let forms = [
-            believing(1),
-            believing(examples.lanes()),
-            (score(errors, examples.lanes()), Self::signed(signed, examples)),
+            (Self::believing(&rows, 1, examples, ridge), 1),
+            (Self::believing(&rows, lanes, examples, ridge), terms),
+            ((Self::signed(&signed, examples), error), terms),
         ];
-        forms.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are forms").1
+        // Akaike's criterion for errors of Laplace's law.
+        let score = |((_, error), terms): &((Self, f64), usize)| {
+            rows.len() as f64 * libm::log(error + 1e-9) + *terms as f64
+        };
+        forms.into_iter().min_by(|a, b| score(a).total_cmp(&score(b))).expect("there are forms").0.0
+    }
+
+    /// The paper's form with a distance law over the first `lanes` lanes, and its absolute error.
+    fn believing(rows: &[Row], lanes: usize, examples: &Examples, ridge: f64) -> (Self, f64) {
+        let mut sizes = rows.to_vec();
+        sizes.iter_mut().for_each(|row| row[TARGET] = row[TARGET].abs());
+        let fit = regression::fit(&sizes, lanes, &[0.0; WIDTH], ridge);
+        let changes: Vec<_> = rows.iter().map(|row| f64::from(row[TARGET])).collect();
+        let distance =
+            |(row, change): (&Row, &f64)| (change - regression::residual(row, &fit)).max(0.0);
+        let distances: Vec<_> = rows.iter().zip(&changes).map(distance).collect();
+
+        let product = |a, b| metrics::sum_pairs(a, b, |a, b| a * b);
+        let direction = product(&changes, &distances) / (product(&distances, &distances) + 1e-9);
+        let belief = Belief::nearest(0.5 + direction / 2.0);
+        let error =
+            metrics::sum_pairs(&changes, &distances, |c, d| (c - belief.direction() * d).abs());
+        (Self { belief: Some(belief.clone()), ..Self::signed(&fit, examples) }, error)
     }
 }
 

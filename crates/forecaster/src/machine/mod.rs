@@ -168,7 +168,7 @@ impl Machine {
             let fit = regression::fit(&rows, examples.lanes(), common, recipe.ridge);
             match examples.sight.relative {
                 true => Law::signed(&fit, examples),
-                false => Law::simplest(&rows, &fit, examples, recipe.ridge),
+                false => Law::simplest(rows, &fit, examples, recipe.ridge),
             }
         };
         let regime = |(guard, members): (_, Vec<usize>)| Regime {

@@ -17,6 +17,7 @@ pub(super) type Row = [f32; WIDTH];
 pub(super) type Coefficients = [f64; WIDTH];
 
 /// The sums of products of some rows' lanes. Only the lower triangle is used.
+#[derive(Clone)]
 pub(super) struct Gram([[f64; WIDTH]; WIDTH]);
 
 impl Gram {
@@ -59,6 +60,14 @@ impl Gram {
     pub(super) fn error(mut self, lanes: usize, ridge: f64) -> f64 {
         self.eliminate(lanes, ridge);
         self.0[TARGET][TARGET].max(0.0)
+    }
+
+    /// The same sums if one lane were zero in every row.
+    fn without(&self, lane: usize) -> Self {
+        let mut gram = self.clone();
+        gram.0[lane] = [0.0; WIDTH];
+        gram.0.iter_mut().for_each(|row| row[lane] = 0.0);
+        gram
     }
 
     /// That regression's coefficients.
@@ -124,6 +133,22 @@ pub(super) fn fit(rows: &[Row], lanes: usize, prior: &Coefficients, ridge: f64) 
     })
 }
 
+/// The inputs' lanes that backward elimination by Akaike's criterion drops from `fit`.
+pub(super) fn needless(rows: &[Row], lanes: usize, fit: &Coefficients, ridge: f64) -> Vec<usize> {
+    let places: Vec<_> = (0..rows.len() as u32).collect();
+    let mut gram = Gram::of(&reweighted(rows, fit, &[0.0; WIDTH], 1.0), &places);
+    let mut dropped = Vec::new();
+    loop {
+        let allowed = gram.clone().error(lanes, ridge) * (1.0 + 2.0 / rows.len() as f64);
+        let kept = (1..lanes).filter(|lane| !dropped.contains(lane));
+        let errors = kept.map(|lane| (lane, gram.without(lane).error(lanes, ridge)));
+        let least = errors.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|least| least.1 <= allowed);
+        let Some((lane, _)) = least else { return dropped };
+        gram = gram.without(lane);
+        dropped.push(lane);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -143,6 +168,16 @@ mod tests {
         let rows = rows([(0.0, 0.0), (1.0, 3.0), (2.0, 3.0), (9.0, 9.0)].into_iter());
         let gram = || Gram::of(&rows, &[0, 1, 2]);
         assert_eq!((&gram().solve(2, 0.0)[..2], gram().error(2, 0.0)), (&[0.5, 1.5][..], 1.5));
+    }
+
+    #[test]
+    fn only_an_input_that_explains_nothing_is_needless() {
+        let points = |slope: f32| {
+            rows((0..40).map(move |i| ((i / 2) as f32, slope * (i / 2) as f32 + (i % 2) as f32)))
+        };
+        let dropped =
+            |rows: Vec<Row>| needless(&rows, 2, &fit(&rows, 2, &[0.0; WIDTH], 1e-6), 1e-6);
+        assert_eq!((dropped(points(0.0)), dropped(points(0.5))), (vec![1], vec![]));
     }
 
     #[test]
