@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use crate::backtest::{self, Case, Fold, MAX_STEPS};
 use crate::bands::Calibration;
 use crate::history::{self, History, power_of_ten};
-use crate::machine::{Lesson, Machine};
-use crate::parts::{Effort, OWN, Parts, SHARED};
+use crate::machine::{Effort, Lesson, Machine};
+use crate::parts::{OWN, Parts, SHARED};
 use crate::verdict::Trial;
 use crate::weights::{self, START, Weights};
 use crate::{
@@ -164,7 +164,12 @@ impl Job<'_> {
         } else {
             0
         };
-        Effort { generations, seed: self.settings.seed, monitor: self.monitor }
+        Effort {
+            generations,
+            horizon: self.settings.horizon,
+            seed: self.settings.seed,
+            monitor: self.monitor,
+        }
     }
 
     fn stretches(&self, subject: &Subject) -> Vec<std::ops::Range<usize>> {

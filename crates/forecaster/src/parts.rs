@@ -1,12 +1,12 @@
 //! The methods and machines that a blend draws on, and running them along a series.
 
 use classical::{Filter, Method, Model, Seasonal};
-use evo_engine::{Monitor, derive_seed};
+use evo_engine::derive_seed;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
-use crate::machine::{Lesson, Machine, Past, View};
+use crate::machine::{Effort, Lesson, Machine, Past, View};
 
 /// What each of a series' own machines sees. They differ so that their errors do: one that sees the
 /// season can follow its changes, and one that floats survives a shift of level.
@@ -38,15 +38,6 @@ pub(crate) struct Parts {
     pub(crate) own: Vec<(usize, Machine)>,
 }
 
-/// How hard to evolve a series' own machines.
-#[derive(Clone, Copy)]
-pub(crate) struct Effort<'a> {
-    /// None are evolved if this is zero.
-    pub(crate) generations: usize,
-    pub(crate) seed: u64,
-    pub(crate) monitor: &'a Monitor,
-}
-
 impl Parts {
     /// Fits the `wanted` slots to the first `end` values.
     pub(crate) fn fit(
@@ -67,10 +58,7 @@ impl Parts {
             let lesson =
                 Lesson { history, end, seasonal: seasonal.as_ref().filter(|_| is_adjusted(slot)) };
             let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
-            Some((
-                slot,
-                Machine::own(lesson, VIEWS[slot - OWN], effort.generations, seed, effort.monitor)?,
-            ))
+            Some((slot, Machine::own(lesson, VIEWS[slot - OWN], Effort { seed, ..effort })?))
         };
         let own = match effort.generations {
             0 => Vec::new(),

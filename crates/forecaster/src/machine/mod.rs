@@ -7,7 +7,7 @@ mod regression;
 mod search;
 mod text;
 
-use evo_engine::Monitor;
+use evo_engine::{Monitor, derive_seed};
 use linear_cnf::Rule;
 use rand::RngExt;
 use rand::seq::index;
@@ -36,6 +36,19 @@ const WILDEST: f64 = 30.0;
 const FINE: u64 = 1 << 30;
 /// A machine is explosive if, left to run, it makes a move this many times the largest it has seen.
 const EXPLOSIVE: f64 = 3.0;
+
+/// The searches that may give an explosive machine before one of a single regime is tried.
+const ATTEMPTS: u64 = 4;
+
+/// How hard to evolve a series' own machines, and for what.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    /// None are evolved if this is zero.
+    pub(crate) generations: usize,
+    pub(crate) horizon: usize,
+    pub(crate) seed: u64,
+    pub(crate) monitor: &'a Monitor,
+}
 
 /// How a search is run and restrained.
 #[derive(Debug)]
@@ -103,24 +116,20 @@ pub struct Machine {
 impl Machine {
     /// Evolves a machine with this view of one series. It learns the next move, and
     /// forecasts further by running on. It is absent if the series is too short or it is explosive.
-    pub(crate) fn own(
-        lesson: Lesson,
-        view: View,
-        generations: usize,
-        seed: u64,
-        monitor: &Monitor,
-    ) -> Option<Self> {
+    pub(crate) fn own(lesson: Lesson, view: View, effort: Effort) -> Option<Self> {
+        let Effort { generations, horizon, seed, monitor } = effort;
         let examples =
             Examples::new(&[lesson], Input::own(view, lesson.history.season), false, 1, SEARCHED);
         let examples = examples.filter(|examples| examples.len() >= 4 * examples.lanes())?;
         let recipe = Recipe { generations, ridge: 0.3, charge: 2.5, least_members: 6 };
         let places: Vec<_> = (0..examples.len()).collect();
         let common = common_laws(&examples, &recipe);
-        let guards = search::regimes(&examples, &places, &recipe, seed, monitor);
-        let stable = |guards| {
-            Some(Self::fit(&examples, guards, &common, &recipe)).filter(|m| m.is_stable(&lesson))
+        let evolve = |attempt| {
+            search::regimes(&examples, &places, &recipe, derive_seed(seed, attempt), monitor)
         };
-        stable(guards).or_else(|| stable(vec![None]))
+        let attempts = (0..ATTEMPTS).map(evolve).chain([vec![None]]);
+        let mut machines = attempts.map(|guards| Self::fit(&examples, guards, &common, &recipe));
+        machines.find(|machine| machine.is_stable(&lesson, (2 * horizon).clamp(16, 200)))
     }
 
     /// Evolves machines on many series at once, with a law for each of `steps` steps ahead.
@@ -179,9 +188,9 @@ impl Machine {
         Self { sight: examples.sight.clone(), regimes, reach: EXPLOSIVE * examples.reach() }
     }
 
-    /// Whether it stays within its reach when left to run from several points of the lesson.
-    fn is_stable(&self, lesson: &Lesson) -> bool {
-        let (mut past, mut path) = (Past::default(), [0.0; 60]);
+    /// Whether it stays within its reach when left to run this many steps from several points of the lesson.
+    fn is_stable(&self, lesson: &Lesson, steps: usize) -> bool {
+        let (mut past, mut path) = (Past::default(), vec![0.0; steps]);
         lesson.adjusted().into_iter().all(|value| {
             past.push(value);
             !(lesson.end - past.len()).is_multiple_of(lesson.end / 4)
