@@ -72,7 +72,7 @@ pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Find
     }
 
     monitor.stage("Forecasting", requests.len());
-    let finish = |(index, tested): (usize, Option<Box<(Subject, Vec<Fold>)>>)| {
+    let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
         if monitor.halt().is_some() && usable.first() != Some(&index) {
             return Err(Error::CutShort);
         }
@@ -98,6 +98,9 @@ struct Subject {
     exponent: i32,
     season: Season,
 }
+
+/// A series with its backtest.
+type Tested = (Subject, Vec<Fold>);
 
 /// What many series teach together.
 struct Pool {
@@ -176,7 +179,7 @@ impl Job<'_> {
         backtest::stretches(subject.history.len(), self.steps(), self.count <= FEW)
     }
 
-    fn backtest(&self, subject: Subject, shared: &[Machine]) -> (Subject, Vec<Fold>) {
+    fn backtest(&self, subject: Subject, shared: &[Machine]) -> Tested {
         let history = &subject.history;
         let fold = |stretch: std::ops::Range<usize>| {
             let parts = Parts::fit(history, stretch.start, self.effort(&subject), |_| true);
@@ -188,7 +191,7 @@ impl Job<'_> {
     }
 
     /// Learns the pool from the series in `sample`, and returns their backtests for later use.
-    fn learn_across(&mut self, sample: &[usize]) -> Vec<(Subject, Vec<Fold>)> {
+    fn learn_across(&mut self, sample: &[usize]) -> Vec<Tested> {
         let subjects: Vec<_> =
             sample.par_iter().filter_map(|&index| self.subject(index).ok()).collect();
         if subjects.is_empty() {

@@ -1,6 +1,7 @@
 //! A series made ready for fitting: scaled, trimmed and without gaps.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use crate::Error;
 
@@ -70,8 +71,12 @@ pub(crate) fn magnitude(size: f64) -> i32 {
     libm::log10(size).floor() as i32
 }
 
+/// From a table, since every guard needs one for each input that it reads.
 pub(crate) fn power_of_ten(exponent: i32) -> f64 {
-    libm::pow(10.0, exponent.into())
+    const MOST: i32 = 307;
+    static POWERS: LazyLock<Vec<f64>> =
+        LazyLock::new(|| (-MOST..=MOST).map(|k| libm::pow(10.0, k.into())).collect());
+    POWERS[(exponent.clamp(-MOST, MOST) + MOST) as usize]
 }
 
 #[test]
