@@ -4,6 +4,9 @@ use crate::model::Form;
 use crate::naive::{self, Lags};
 use crate::{Model, Seasonal, autoregression, smoothing, theta};
 
+/// The logarithm of the most that growth may multiply the last value by, which is about 55.
+const MAX_GROWTH: f64 = 4.0;
+
 /// A model part of the way through a series. Neither observing nor forecasting allocates.
 #[derive(Debug, Clone)]
 pub struct Filter<'a> {
@@ -25,6 +28,8 @@ enum State<'a> {
     Theta(theta::State),
     Smoothing(smoothing::State<'a>),
     Autoregression(autoregression::State<'a>),
+    /// With the logarithm of the last positive value.
+    Growth(smoothing::State<'a>, f64),
 }
 
 impl<'a> Filter<'a> {
@@ -35,6 +40,7 @@ impl<'a> Filter<'a> {
             Form::SeasonalNaive(season) => State::SeasonalNaive(Lags::new(*season)),
             Form::Theta(form) => State::Theta(theta::State::new(*form)),
             Form::Smoothing(form) => State::Smoothing(smoothing::State::new(form)),
+            Form::Growth(form) => State::Growth(smoothing::State::new(form), 0.0),
             Form::Autoregression(form) => State::Autoregression(autoregression::State::new(form)),
         };
         let adjustment = model.adjustment.as_ref();
@@ -53,6 +59,10 @@ impl<'a> Filter<'a> {
             State::SeasonalNaive(cycle) => cycle.push(value),
             State::Theta(state) => state.observe(value - self.first),
             State::Smoothing(state) => state.observe(self.seen, value),
+            State::Growth(state, last) => {
+                *last = if value > 0.0 { libm::log(value) } else { *last };
+                state.observe(self.seen, *last);
+            }
             State::Autoregression(state) => state.observe(self.last, value),
         }
         self.last = value;
@@ -68,6 +78,10 @@ impl<'a> Filter<'a> {
             State::SeasonalNaive(cycle) => naive::repeat(cycle, self.seen, out),
             State::Theta(state) => state.forecast(self.first, out),
             State::Smoothing(state) => state.forecast(self.seen, out),
+            State::Growth(state, last) => {
+                state.forecast(self.seen, out);
+                out.iter_mut().for_each(|log| *log = libm::exp(log.min(last + MAX_GROWTH)));
+            }
             State::Autoregression(state) => state.forecast(self.last, out),
         }
         for (forecast, time) in out.iter_mut().zip(self.seen..) {

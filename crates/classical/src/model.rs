@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::autoregression::Autoregression;
 use crate::estimation::recent;
+use crate::seasonal::all_positive;
 use crate::smoothing::Smoothing;
 use crate::theta::Theta;
 use crate::{Filter, Seasonal};
@@ -29,11 +30,14 @@ pub enum Method {
     Smoothing,
     /// Autoregression on levels or differences, of the order with least AICc. Needs five values.
     Autoregression,
+    /// Exponential smoothing of the logarithms, for growth by a steady share. Needs five values,
+    /// all positive.
+    Growth,
 }
 
 impl Method {
     /// Every method, simplest first.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::LastValue,
         Self::Drift,
         Self::SeasonalNaive,
@@ -41,6 +45,7 @@ impl Method {
         Self::DynamicTheta,
         Self::Smoothing,
         Self::Autoregression,
+        Self::Growth,
     ];
 
     /// The name as it would stand in a sentence.
@@ -53,6 +58,7 @@ impl Method {
             Self::DynamicTheta => "dynamic Theta",
             Self::Smoothing => "exponential smoothing",
             Self::Autoregression => "autoregression",
+            Self::Growth => "smoothing of logarithms",
         }
     }
 
@@ -84,6 +90,11 @@ impl Method {
             Self::Theta => Theta::fit(recent, false).map(Form::Theta),
             Self::DynamicTheta => Theta::fit(recent, true).map(Form::Theta),
             Self::Smoothing => Smoothing::fit(recent, season).map(Form::Smoothing),
+            Self::Growth => {
+                let logs = all_positive(recent)
+                    .then(|| Vec::from_iter(recent.iter().map(|&v| libm::log(v))))?;
+                Smoothing::fit(&logs, season).map(Form::Growth)
+            }
             Self::Autoregression => Autoregression::fit(values, season).map(Form::Autoregression),
         }
     }
@@ -106,6 +117,7 @@ pub(crate) enum Form {
     Theta(Theta),
     Smoothing(Smoothing),
     Autoregression(Autoregression),
+    Growth(Smoothing),
 }
 
 impl Model {
@@ -118,6 +130,7 @@ impl Model {
             Form::Theta(theta) if theta.dynamic => Method::DynamicTheta,
             Form::Theta(_) => Method::Theta,
             Form::Smoothing(_) => Method::Smoothing,
+            Form::Growth(_) => Method::Growth,
             Form::Autoregression(_) => Method::Autoregression,
         }
     }
@@ -129,6 +142,7 @@ impl Model {
             Form::LastValue | Form::Drift | Form::Theta(_) => name.to_owned(),
             Form::SeasonalNaive(season) => format!("{name}, season of {season}"),
             Form::Smoothing(smoothing) => smoothing.describe(),
+            Form::Growth(smoothing) => format!("on logarithms, {}", smoothing.describe()),
             Form::Autoregression(autoregression) => autoregression.describe(),
         };
         match &self.adjustment {
@@ -143,7 +157,7 @@ impl Model {
             Form::LastValue | Form::Drift => true,
             Form::SeasonalNaive(season) => (2..=MAX_SEASON).contains(season),
             Form::Theta(theta) => theta.is_valid(),
-            Form::Smoothing(smoothing) => smoothing.is_valid(),
+            Form::Smoothing(smoothing) | Form::Growth(smoothing) => smoothing.is_valid(),
             Form::Autoregression(autoregression) => autoregression.is_valid(),
         };
         form && self.adjustment.as_ref().is_none_or(Seasonal::is_valid)

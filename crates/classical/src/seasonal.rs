@@ -44,6 +44,9 @@ impl Seasonal {
             (squares, count) = (squares + noise * noise, count + 1.0);
         }
         let phases = season as f64;
+        if count <= phases {
+            return Some(fit); // Two bare cycles leave nothing to measure the noise by.
+        }
         let noise = squares / (count - phases) / (count / phases);
         let signal = sum_pairs(&fit.indices, &fit.indices, |a, b| (a - neutral) * (b - neutral));
         let kept = 1.0 - noise * (phases - 1.0) / signal;

@@ -88,6 +88,16 @@ impl Grid {
         }
     }
 
+    /// The steps in a year, where the step is from a day to a fortnight.
+    pub fn steps_a_year(&self) -> Option<f64> {
+        const DAYS: f64 = 365.2425;
+        match *self {
+            Self::Days { step: step @ ..=14, .. } => Some(DAYS / f64::from(step)),
+            Self::Weekdays { .. } => Some(DAYS * 5.0 / 7.0),
+            _ => None,
+        }
+    }
+
     /// The index of the time with this label, which is negative for one before the start.
     pub fn place_of(&self, label: &str) -> Option<isize> {
         // Numbers are in order by value, and ISO times by their text.

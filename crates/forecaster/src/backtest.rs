@@ -11,14 +11,14 @@ use crate::weights::{self, Weights};
 use crate::yardstick;
 
 /// The most steps ahead that are tested.
-pub(crate) const MAX_STEPS: usize = 48;
+pub(crate) const MAX_STEPS: usize = 400;
 /// The fewest values that anything is fitted to.
 const MIN_FIT: usize = 6;
 /// About the most forecasts of more than one step in a fold.
 const MAX_CASES: usize = 2000;
 
 /// About how many coefficients a blend estimates, each of which adds to its error on few values.
-const COEFFICIENTS: f64 = 9.0;
+const COEFFICIENTS: f64 = 12.0;
 
 /// One forecast of one unseen point, by every part.
 #[derive(Debug, Clone)]
@@ -27,6 +27,8 @@ pub(crate) struct Case {
     pub(crate) known: u32,
     /// How far ahead the point was.
     pub(crate) step: u32,
+    /// For how many origins it stands, where far steps are forecast from only some.
+    pub(crate) stands_for: u32,
     /// The yardstick for such a forecast.
     pub(crate) unit: f64,
     /// Each part's forecast less the value, in that unit. An absent part has the yardstick's.
@@ -39,7 +41,9 @@ pub(crate) struct Fold {
     pub(crate) present: [bool; SLOTS],
     pub(crate) cases: Vec<Case>,
     /// How many values the parts were fitted to.
-    fitted: usize,
+    pub(crate) fitted: usize,
+    /// Whether a yearly cycle was taken out of them.
+    pub(crate) has_cycle: bool,
 }
 
 /// The stretches to test on, in order. The last is the one that shared machines must not see.
@@ -63,12 +67,13 @@ impl Fold {
         shared: &[Machine],
         stretch: Range<usize>,
         steps: usize,
+        has_cycle: bool,
     ) -> Self {
         let units = yardstick::measure(history, parts, stretch.start, stretch.end - 1, steps);
-        let stride = (stretch.len() * steps).div_ceil(MAX_CASES);
+        let stride = (stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps));
         let mut cursor = Cursor::new(parts, shared);
         let (mut present, mut cases) = ([false; SLOTS], Vec::new());
-        let mut forecasts = [[0.0; MAX_STEPS]; SLOTS];
+        let mut forecasts = vec![vec![0.0; steps]; SLOTS];
         for known in 1..stretch.end {
             cursor.observe(history.values[known - 1]);
             if known < stretch.start || !history.observed[known - 1] {
@@ -96,13 +101,14 @@ impl Fold {
                     cases.push(Case {
                         known: known as u32,
                         step: step as u32 + 1,
+                        stands_for: if step == 0 { 1 } else { stride as u32 },
                         unit,
                         errors: std::array::from_fn(error),
                     });
                 }
             }
         }
-        Self { present, cases, fitted: stretch.start }
+        Self { present, cases, fitted: stretch.start, has_cycle }
     }
 
     /// A blend's error on each case, with its step, as it would be after a fit to `points` values.

@@ -22,7 +22,7 @@ pub(crate) struct Calibration {
     /// The Weibull scale at each step ahead.
     pub(crate) scales: Vec<f64>,
     /// The inverse of the Weibull shape: about 0.7 for normal errors, 1 for Laplace's.
-    tail: f64,
+    pub(crate) tail: f64,
 }
 
 impl Calibration {
@@ -64,30 +64,16 @@ impl Calibration {
         (1..=crate::backtest::MAX_STEPS).contains(&self.scales.len()) && self.tail > 0.0
     }
 
-    /// The outlook for these forecasts, given the yardsticks of the steps that were tested. Past
-    /// those, errors are taken to grow as a random walk's do.
-    pub(crate) fn outlook(
-        &self,
-        start: usize,
-        last: f64,
-        values: Vec<f64>,
-        yardsticks: &[f64],
-        floor: f64,
-    ) -> Outlook {
+    /// The Weibull scale of the error at each of `horizon` steps, given the yardsticks of the steps
+    /// that were tested. Past those, errors are taken to grow as a random walk's do.
+    pub(crate) fn spreads(&self, yardsticks: &[f64], horizon: usize) -> Vec<f64> {
         let spread = |step: usize| {
             let tested = step.min(self.scales.len() - 1);
             self.scales[tested]
                 * yardsticks[tested]
                 * ((step + 1) as f64 / (tested + 1) as f64).sqrt()
         };
-        Outlook {
-            spreads: (0..values.len()).map(spread).collect(),
-            tail: self.tail,
-            start,
-            last,
-            values,
-            floor,
-        }
+        (0..horizon).map(spread).collect()
     }
 }
 
@@ -102,11 +88,13 @@ pub struct Outlook {
     pub start: usize,
     /// The forecast for each step.
     pub values: Vec<f64>,
-    last: f64,
-    spreads: Vec<f64>,
-    tail: f64,
+    pub(crate) last: f64,
+    /// How often the last value has been followed by itself, as a count of zero often is.
+    pub(crate) stickiness: f64,
+    pub(crate) spreads: Vec<f64>,
+    pub(crate) tail: f64,
     /// The least possible value.
-    floor: f64,
+    pub(crate) floor: f64,
 }
 
 impl Outlook {
@@ -123,7 +111,9 @@ impl Outlook {
             return f64::from(rise > 0.0);
         }
         let beyond = 0.5 * libm::exp(-libm::pow(rise.abs() / spread, 1.0 / self.tail));
-        if rise > 0.0 { 1.0 - beyond } else { beyond }
+        // A forecast within its spread of a sticky value mostly stands for that value itself.
+        let stays = if rise.abs() < spread { self.stickiness } else { 0.0 };
+        (1.0 - stays) * if rise > 0.0 { 1.0 - beyond } else { beyond }
     }
 
     /// The usual size of an error one step ahead.
@@ -155,7 +145,17 @@ mod tests {
     fn laplace() -> Outlook {
         let errors: Vec<_> =
             (0..20_000).map(|i| (1, 2.0 * hazard(f64::from(i) / 20_000.0))).collect();
-        Calibration::new(&errors, 1, 100).outlook(0, 8.0, vec![10.0; 4], &[1.0], 0.0)
+        let law = Calibration::new(&errors, 1, 100);
+        let (spreads, values) = (law.spreads(&[1.0], 4), vec![10.0; 4]);
+        Outlook {
+            start: 0,
+            values,
+            last: 8.0,
+            stickiness: 0.0,
+            spreads,
+            tail: law.tail,
+            floor: 0.0,
+        }
     }
 
     #[test]

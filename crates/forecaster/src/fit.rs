@@ -6,11 +6,12 @@ use rayon::prelude::*;
 
 use crate::backtest::{self, Case, Fold, MAX_STEPS};
 use crate::bands::Calibration;
+use crate::cycle::Cycle;
 use crate::history::{self, History, power_of_ten};
 use crate::machine::{Effort, Lesson, Machine};
 use crate::parts::{OWN, Parts, SHARED};
 use crate::verdict::Trial;
-use crate::weights::{self, START, Weights};
+use crate::weights::{self, BARELY_SEASONAL, START, Weights};
 use crate::{
     Error, Evidence, Forecaster, Outlook, Request, Season, SeasonSource, Settings, season,
     yardstick,
@@ -28,6 +29,8 @@ const OWN_MACHINES: (usize, usize) = (24, 200);
 const MAX_MACHINES: usize = 2;
 /// The fewest unseen points on which a series among many calibrates its own bands.
 const SELF_RELIANT: usize = 100;
+/// The most steps that shared machines have laws for. They run on from there.
+const SHARED_STEPS: usize = 48;
 
 /// What was found for each series.
 #[derive(Debug, Clone, PartialEq)]
@@ -97,6 +100,16 @@ struct Subject {
     first: usize,
     exponent: i32,
     season: Season,
+    /// The steps in a year, if a yearly cycle is to be looked for.
+    year: Option<f64>,
+}
+
+impl Subject {
+    /// The cycle of the first `end` values, and the whole history without it.
+    fn uncycled(&self, end: usize) -> (History, Option<Cycle>) {
+        let cycle = self.year.and_then(|year| Cycle::find(&self.history.values[..end], year));
+        (self.history.without(cycle.as_ref(), 0), cycle)
+    }
 }
 
 /// A series with its backtest.
@@ -117,7 +130,7 @@ struct Job<'a> {
     monitor: &'a Monitor,
     /// How many series are usable.
     count: usize,
-    /// The season of every series, if they have one in common.
+    /// The season that was given, or that serves for a series that shows none of its own.
     season: Option<Season>,
     pool: Option<Pool>,
 }
@@ -145,10 +158,13 @@ impl Job<'_> {
     }
 
     fn subject(&self, index: usize) -> Result<Subject, Error> {
-        let Request { values, seasons } = &self.requests[index];
+        let Request { values, seasons, year } = &self.requests[index];
         let known = history::known(values)?;
-        let season = self.season.or_else(|| season::find(&[self.recent(index)], seasons));
+        let given = self.season.filter(|season| season.source == SeasonSource::Given);
+        let season = given.or_else(|| season::find(&[self.recent(index)], seasons)).or(self.season);
         let season = season.unwrap_or(Season { length: 1, source: SeasonSource::Data });
+        let is_declined = season == Season { length: 1, source: SeasonSource::Given };
+        let year = year.filter(|&year| !is_declined && 4.0 * (season.length as f64) < year);
         let fitted = history::latest(known, season.length);
         let exponent = history::exponent(&values[fitted.clone()]);
         let history = History::new(
@@ -156,7 +172,7 @@ impl Job<'_> {
             power_of_ten(exponent),
             season.length,
         );
-        Ok(Subject { index, history, first: fitted.start, exponent, season })
+        Ok(Subject { index, history, first: fitted.start, exponent, season, year })
     }
 
     fn effort(&self, subject: &Subject) -> Effort<'_> {
@@ -180,11 +196,11 @@ impl Job<'_> {
     }
 
     fn backtest(&self, subject: Subject, shared: &[Machine]) -> Tested {
-        let history = &subject.history;
         let fold = |stretch: std::ops::Range<usize>| {
+            let (history, cycle) = &subject.uncycled(stretch.start);
             let parts = Parts::fit(history, stretch.start, self.effort(&subject), |_| true);
             let shared = if stretch.end == history.len() { shared } else { &[] };
-            Fold::new(history, &parts, shared, stretch, self.steps())
+            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
         };
         let folds = self.stretches(&subject).into_par_iter().map(fold).collect();
         (subject, folds)
@@ -244,7 +260,7 @@ impl Job<'_> {
             .collect();
         Machine::shared(
             &lessons,
-            self.steps(),
+            self.steps().min(SHARED_STEPS),
             self.settings.generations,
             derive_seed(self.settings.seed, 0),
             self.monitor,
@@ -252,12 +268,12 @@ impl Job<'_> {
     }
 
     fn conclude(&self, subject: &Subject, folds: &[Fold]) -> Result<Finding, Error> {
-        let Subject { index, ref history, first, exponent, season } = *subject;
-        let shared = self.pool.as_ref().map_or(&[][..], |pool| &pool.machines);
-        // Shared machines were tested on the last fold only, and parts must be compared alike.
-        let compared =
-            if shared.is_empty() { folds } else { &folds[folds.len().saturating_sub(1)..] };
-        let weights = self.weigh(compared);
+        let Subject { index, first, exponent, season, .. } = *subject;
+        let (history, cycle) = subject.uncycled(subject.history.len());
+        let (history, shared) =
+            (&history, self.pool.as_ref().map_or(&[][..], |pool| &pool.machines));
+        let (compared, prior) = self.comparable(folds, season.length, cycle.is_some());
+        let weights = self.weigh(compared, prior);
         let wanted = |slot| {
             weights[slot] >= 0.01
                 || slot == yardstick::METHOD as usize
@@ -273,29 +289,49 @@ impl Job<'_> {
         parts.own.retain(|own| percents[own.0] > 0);
 
         let calibration = self.calibrate(&weights, compared, history.len());
-        let model = Forecaster {
-            parts,
-            percents,
-            calibration,
-            season,
-            phase: first % season.length,
-            exponent,
-        };
+        let yardsticks =
+            yardstick::measure(history, &parts, history.len(), history.len(), self.steps());
+        let (origin, fitted) =
+            (first as u32, (history.observed.iter().filter(|&&o| o).count(), yardsticks));
+        let model =
+            Forecaster { parts, percents, calibration, season, cycle, origin, fitted, exponent };
         let outlook =
             model.outlook(shared, self.requests[index].values, 0, self.settings.horizon)?;
 
+        let history = &subject.history;
         let (trials, unit) = (trials(history, folds), power_of_ten(exponent));
         let kept = trials.iter().filter(|_| index < FEW);
         let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
         Ok(Finding { model, outlook, evidence: Evidence::new(history, &trials, unit), backtest })
     }
 
-    fn weigh(&self, folds: &[Fold]) -> Weights {
+    /// The latest folds, as far back as they were fitted as the whole series will be, and the odds
+    /// that they start from.
+    fn comparable<'f>(
+        &self,
+        folds: &'f [Fold],
+        season: usize,
+        has_cycle: bool,
+    ) -> (&'f [Fold], &Weights) {
+        let is_alike = |fold: &&Fold| fold.fitted >= 2 * season && fold.has_cycle == has_cycle;
+        let alike = folds.iter().rev().take_while(is_alike).count();
+        // Shared machines were tested on the last fold only.
+        let most = if self.pool.is_some() { 1 } else { folds.len() };
+        let is_barely_seasonal =
+            season > 1 && folds.last().is_none_or(|fold| fold.fitted < 2 * season);
+        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
+        (
+            &folds[folds.len().saturating_sub(alike.max(1).min(most))..],
+            if is_barely_seasonal { &BARELY_SEASONAL } else { prior },
+        )
+    }
+
+    fn weigh(&self, folds: &[Fold], prior: &Weights) -> Weights {
         let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
         let was_tested = |slot: usize| folds.last().is_some_and(|fold| fold.present[slot]);
-        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
-        let prior =
-            weights::among(prior, |slot| slot < OWN && cases.is_empty() || was_tested(slot));
+        let prior = weights::among(prior, |slot| {
+            was_tested(slot) || slot < OWN && (cases.is_empty() || *prior == BARELY_SEASONAL)
+        });
         let weigh = |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some());
         let weights = weigh(prior);
 

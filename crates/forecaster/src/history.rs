@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use crate::Error;
+use crate::cycle::Cycle;
 
 const MIN_VALUES: usize = 3;
 const MAX_VALUE: f64 = 1e290;
@@ -35,6 +36,15 @@ impl History {
             };
         }
         Self { values, observed, season }
+    }
+
+    /// The same with a cycle taken out, whose own count of steps is `start` at the first value.
+    pub(crate) fn without(&self, cycle: Option<&Cycle>, start: isize) -> Self {
+        let mut rest = self.clone();
+        if let Some(cycle) = cycle {
+            rest.values.iter_mut().zip(start..).for_each(|(value, step)| *value -= cycle.at(step));
+        }
+        rest
     }
 
     pub(crate) fn len(&self) -> usize {

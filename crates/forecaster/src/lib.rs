@@ -2,6 +2,7 @@
 
 mod backtest;
 mod bands;
+mod cycle;
 mod fit;
 mod history;
 mod machine;

@@ -3,13 +3,17 @@
 use serde::{Deserialize, Serialize};
 
 use crate::bands::Calibration;
+use crate::cycle::Cycle;
 use crate::history::{self, History, power_of_ten};
 use crate::machine::Machine;
-use crate::parts::{Cursor, OWN, Parts, SHARED, SLOTS, VIEWS, is_adjusted};
+use crate::parts::{Cursor, OWN, Parts, SHARED, SLOTS, is_adjusted};
 use crate::{Error, Outlook, Season, yardstick};
 
 /// The longest season that a saved model may have.
 const MAX_SEASON: usize = 1 << 24;
+
+/// The values that it takes for a series' own errors to replace those of the fitted series.
+const SETTLED: usize = 100;
 
 /// The blend that was fitted to one series. Machines that it shares with other series are kept
 /// apart, and passed to each method.
@@ -19,8 +23,11 @@ pub struct Forecaster {
     pub(crate) percents: [u8; SLOTS],
     pub(crate) calibration: Calibration,
     pub(crate) season: Season,
-    /// The place on the fitted series' grid at which a season starts.
-    pub(crate) phase: usize,
+    pub(crate) cycle: Option<Cycle>,
+    /// The place on the fitted series' grid from which the season and the cycle count.
+    pub(crate) origin: u32,
+    /// How many values were fitted, and the yardsticks after them.
+    pub(crate) fitted: (usize, Vec<f64>),
     /// Values are divided by 10 to this power.
     pub(crate) exponent: i32,
 }
@@ -41,6 +48,8 @@ struct Aligned {
     history: History,
     /// The place on the series' grid of the history's first value. Padding can make it negative.
     first: isize,
+    /// The same place, counted from the origin of the cycle.
+    since_origin: isize,
     /// The least possible value.
     floor: f64,
 }
@@ -49,6 +58,11 @@ impl Forecaster {
     /// Its season.
     pub fn season(&self) -> Season {
         self.season
+    }
+
+    /// Whether a smooth yearly cycle is taken out before the parts see the values, and put back after.
+    pub fn has_yearly_cycle(&self) -> bool {
+        self.cycle.is_some()
     }
 
     /// Its parts, heaviest first.
@@ -62,8 +76,7 @@ impl Forecaster {
                 ..OWN => (self.parts.method(slot)?.describe(), Vec::new()),
                 SHARED => (format!("machines learned across all the series{adjusted}"), Vec::new()),
                 _ => {
-                    let name =
-                        format!("machine with a memory of {}{adjusted}", VIEWS[slot - OWN].moves);
+                    let name = format!("evolved machine{adjusted}");
                     (name, self.parts.machine(slot)?.lines(self.exponent))
                 }
             };
@@ -81,20 +94,31 @@ impl Forecaster {
         shift: isize,
         horizon: usize,
     ) -> Result<Outlook, Error> {
-        let Aligned { history, first, floor } = self.align(series, shift)?;
-        let (mut cursor, unit) = (Cursor::new(&self.parts, shared), power_of_ten(self.exponent));
+        let Aligned { history, first, since_origin, floor } = self.align(series, shift)?;
+        let (mut cursor, known) = (Cursor::new(&self.parts, shared), history.len());
         history.values.iter().for_each(|&value| cursor.observe(value));
-        let values = self.blend(&mut cursor, horizon, floor);
-
-        let (known, steps) = (history.len(), self.calibration.scales.len());
-        let mut yardsticks = yardstick::measure(&history, &self.parts, known, known, steps);
-        yardsticks.iter_mut().for_each(|size| *size *= unit);
         let start = known.saturating_add_signed(first);
         let last = series[start - 1];
         // Scaling there and back must not move a series that never moves.
-        let is_constant = history.values.iter().all(|&value| value == history.values[0]);
-        let values = if is_constant { vec![last; horizon] } else { values };
-        Ok(self.calibration.outlook(start, last, values, &yardsticks, floor))
+        let values = match series.iter().all(|&value| value == last || value.is_nan()) {
+            true => vec![last; horizon],
+            false => self.blend(&mut cursor, since_origin + known as isize, horizon, floor),
+        };
+        let after_last = series.windows(2).filter(|pair| pair[0] == last);
+        let stickiness = after_last.clone().filter(|pair| pair[1] == last).count() as f64
+            / (after_last.count() + 1) as f64;
+        let spreads = self.calibration.spreads(&self.yardsticks(&history), horizon);
+        Ok(Outlook { start, values, last, stickiness, spreads, tail: self.calibration.tail, floor })
+    }
+
+    /// In the user's units. A few rows say little about errors, so the fitted series' stand in.
+    fn yardsticks(&self, history: &History) -> Vec<f64> {
+        let (known, (fitted, usual)) = (history.len(), &self.fitted);
+        let observed = history.observed.iter().filter(|&&observed| observed).count();
+        let trust = (observed as f64 / (*fitted).min(SETTLED) as f64).min(1.0);
+        let own = yardstick::measure(history, &self.parts, known, known, usual.len());
+        let mixed = own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual);
+        mixed.map(|size| size * power_of_ten(self.exponent)).collect()
     }
 
     /// For each row, the forecast from the rows before it, or NaN where there are none.
@@ -107,7 +131,12 @@ impl Forecaster {
         // Whether the series ever turns negative is not known until it does.
         let negative = series.iter().position(|&value| value < 0.0).unwrap_or(series.len());
         self.each_row(shared, series, shift, |cursor, row| {
-            self.blend(cursor, 1, if row <= negative { 0.0 } else { f64::MIN })[0]
+            self.blend(
+                cursor,
+                row as isize + shift - self.origin as isize,
+                1,
+                if row <= negative { 0.0 } else { f64::MIN },
+            )[0]
         })
     }
 
@@ -124,7 +153,7 @@ impl Forecaster {
         self.parts.is_valid()
             && self.calibration.is_valid()
             && (1..=MAX_SEASON).contains(&self.season.length)
-            && self.phase < self.season.length
+            && self.fitted.1.len() == self.calibration.scales.len()
             && (-300..=300).contains(&self.exponent)
     }
 
@@ -160,7 +189,7 @@ impl Forecaster {
     /// Pads the front of the series back to the start of a season.
     fn align(&self, series: &[f64], shift: isize) -> Result<Aligned, Error> {
         let known = history::known(series)?;
-        let padding = (known.start as isize + shift - self.phase as isize)
+        let padding = (known.start as isize + shift - self.origin as isize)
             .rem_euclid(self.season.length as isize);
         let raw = std::iter::repeat_n(f64::NAN, padding as usize)
             .chain(series[known.clone()].iter().copied());
@@ -170,11 +199,19 @@ impl Forecaster {
             (0..padding as usize).for_each(|at| history.values[at] = season.restore(at, level));
         }
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
-        Ok(Aligned { history, first: known.start as isize - padding, floor })
+        let first = known.start as isize - padding;
+        let since_origin = first + shift - self.origin as isize;
+        Ok(Aligned {
+            history: history.without(self.cycle.as_ref(), since_origin),
+            first,
+            since_origin,
+            floor,
+        })
     }
 
-    /// The weighted mean of the parts' forecasts, in the user's units.
-    fn blend(&self, cursor: &mut Cursor, steps: usize, floor: f64) -> Vec<f64> {
+    /// The weighted mean of the parts' forecasts, in the user's units. `next` is the cycle's count of
+    /// steps at the first of them.
+    fn blend(&self, cursor: &mut Cursor, next: isize, steps: usize, floor: f64) -> Vec<f64> {
         let (mut sums, mut part) = (vec![0.0; steps], vec![0.0; steps]);
         for (slot, &percent) in self.percents.iter().enumerate().filter(|slot| *slot.1 > 0) {
             if cursor.forecast(slot, &mut part).is_some() {
@@ -184,6 +221,10 @@ impl Forecaster {
             }
         }
         let unit = power_of_ten(self.exponent);
-        sums.iter().map(|sum| (sum / 100.0 * unit).clamp(floor, f64::MAX)).collect()
+        let cycle = |step| self.cycle.as_ref().map_or(0.0, |cycle| cycle.at(step));
+        sums.iter()
+            .zip(next..)
+            .map(|(sum, step)| ((sum / 100.0 + cycle(step)) * unit).clamp(floor, f64::MAX))
+            .collect()
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// The longest season that is looked for without a calendar.
 const LONGEST: usize = 400;
 /// The normal score that a season of the calendar must reach.
-const LIKELY: f64 = 1.64;
+const LIKELY: f64 = 2.0;
 /// The same for any other, of which hundreds are tried.
 const CERTAIN: f64 = 4.5;
 /// With fewer cycles than this, a wandering one can keep time by chance, so more is asked.
@@ -59,7 +59,7 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
 }
 
 /// The moves about their mean, in mean distances and with the wildest cut back. Missing ones are NaN.
-fn tamed_moves(values: &[f64]) -> Vec<f64> {
+pub(crate) fn tamed_moves(values: &[f64]) -> Vec<f64> {
     let moves: Vec<_> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let drift = metrics::mean(&moves).unwrap_or(0.0);
     let distance = metrics::mae(&moves, &vec![drift; moves.len()]).unwrap_or(0.0);
@@ -82,7 +82,7 @@ fn whitened(moves: &[f64]) -> Vec<f64> {
 
 /// How far the phases' mean moves differ, as the normal score of an F test (Paulson's
 /// approximation). It is NaN without two cycles.
-fn score(moves: &[f64], length: usize) -> f64 {
+pub(crate) fn score(moves: &[f64], length: usize) -> f64 {
     let (mut phases, mut squares) = (vec![(0.0, 0.0); length.min(moves.len())], 0.0);
     for cycle in moves.chunks(length) {
         for (phase, change) in phases.iter_mut().zip(cycle).filter(|pair| !pair.1.is_nan()) {

@@ -5,6 +5,15 @@ pub struct Request<'a> {
     pub values: &'a [f64],
     /// The season lengths that its calendar suggests, if it has one.
     pub seasons: Vec<usize>,
+    /// The steps in a year, if its calendar is fine enough to hold a smooth yearly cycle.
+    pub year: Option<f64>,
+}
+
+impl<'a> Request<'a> {
+    /// A series with no calendar.
+    pub fn undated(values: &'a [f64]) -> Self {
+        Self { values, seasons: Vec::new(), year: None }
+    }
 }
 
 /// What to forecast, and how hard to search.

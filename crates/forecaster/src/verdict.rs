@@ -76,16 +76,21 @@ impl Evidence {
         let drifts = each(&|trial| (values[trial.at - 1] - values[0]) / (trial.at - 1) as f64);
         let signal = |(trial, drift): (&Trial, &f64)| {
             let expected = (trial.forecast + trial.linear) / 2.0 - values[trial.at - 1];
-            (expected - drift) / trial.unit / trial.unit
+            // The move of a season ago shows a season before any method has enough cycles to fit it.
+            let then = trial.at.checked_sub(history.season + 1).filter(|_| history.season > 1);
+            let expected =
+                then.map_or(expected, |at| (expected + values[at + 1] - values[at]) / 2.0);
+            (expected - drift) / trial.unit
         };
         let signals: Vec<_> = trials.iter().zip(&drifts).map(signal).collect();
 
         let p_value = (trials.len() >= MIN_POINTS).then(|| p_value(values, &signals, &moves));
+        let still = (1..values.len())
+            .filter(|&at| history.observed[at] && values[at] == values[at - 1])
+            .count();
         let verdict = match p_value {
-            // A series that never moves gives nothing to test, however long it is.
-            None if history.len() >= 2 * MIN_POINTS && values.iter().all(|&v| v == values[0]) => {
-                Verdict::Luck
-            }
+            // A series that hardly moves gives nothing to test, however long it is.
+            None if still >= 2 * MIN_POINTS => Verdict::Luck,
             None => Verdict::TooShort,
             Some(..=LEVEL) => Verdict::Law,
             Some(_) => Verdict::Luck,

@@ -11,7 +11,11 @@ pub(crate) type Weights = [f64; SLOTS];
 /// The odds before any evidence, in the order of the slots. Dynamic Theta and exponential smoothing
 /// lead, as the methods with the best record on short series.
 pub(crate) const START: Weights =
-    [0.05, 0.02, 0.02, 0.05, 0.3, 0.3, 0.1, 0.05, 0.05, 0.05, 0.05, 0.05, 0.8];
+    [0.05, 0.02, 0.02, 0.05, 0.3, 0.25, 0.1, 0.05, 0.05, 0.05, 0.05, 0.05, 0.05, 0.8];
+/// The odds for a seasonal series that is too short for its season to be tested. They favour the two
+/// methods that can follow a season from one or two cycles.
+pub(crate) const BARELY_SEASONAL: Weights =
+    [0.02, 0.0, 0.5, 0.0, 0.4, 0.08, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 /// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
 const WILDEST: f64 = 8.0;
 
@@ -37,7 +41,7 @@ pub(crate) fn for_series(
     steps: usize,
     is_pooled: bool,
 ) -> Weights {
-    let worth = |case: &Case| 1.0 / f64::from(case.step);
+    let worth = |case: &Case| f64::from(case.stands_for) / f64::from(case.step);
     let origins = cases.iter().filter(|case| case.step == 1).count() as f64;
     let share = (1..=steps).map(|step| 1.0 / step as f64).sum::<f64>() / steps as f64;
     let (trust, judged) = if is_pooled { (0.2, OWN..SHARED) } else { (1.0, OWN..SLOTS) };
@@ -121,6 +125,7 @@ mod tests {
             Case {
                 known,
                 step: 1,
+                stands_for: 1,
                 unit: 1.0,
                 errors: std::array::from_fn(|slot| errors(slot, noise)),
             }

@@ -16,11 +16,14 @@ const MEMORY: f64 = 0.9;
 const LONG_RUN: f64 = 0.4;
 /// The independent errors that a random walk's growth, the root of the steps, counts as.
 const PRIOR: f64 = 2.0;
+/// The least size as a share of the latest error. After a shock, nobody knows yet whether it will last.
+const SHOCK: f64 = 0.3;
 /// The most origins before the first wanted that are measured.
 const LEAD_IN: usize = 1000;
 
 #[derive(Debug, Clone, Copy, Default)]
 struct Tally {
+    latest: f64,
     recent: f64,
     recent_weight: f64,
     total: f64,
@@ -29,6 +32,7 @@ struct Tally {
 
 impl Tally {
     fn add(&mut self, error: f64) {
+        self.latest = error;
         (self.recent, self.recent_weight) =
             (MEMORY * self.recent + error, MEMORY * self.recent_weight + 1.0);
         (self.total, self.count) = (self.total + error, self.count + 1.0);
@@ -78,7 +82,8 @@ pub(crate) fn measure(
             sizes.extend((1..).zip(&tallies).map(|(step, tally)| {
                 let (independent, walk) =
                     (tally.count / f64::from(step), tallies[0].size() * f64::from(step).sqrt());
-                (independent * tally.size() + PRIOR * walk) / (independent + PRIOR)
+                ((independent * tally.size() + PRIOR * walk) / (independent + PRIOR))
+                    .max(SHOCK * tallies[0].latest)
             }));
         }
     }

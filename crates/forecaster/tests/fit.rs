@@ -12,8 +12,7 @@ fn quick() -> Settings {
 }
 
 fn fit_all(series: &[Vec<f64>], settings: &Settings) -> Findings {
-    let requests: Vec<_> =
-        series.iter().map(|values| Request { values, seasons: Vec::new() }).collect();
+    let requests: Vec<_> = series.iter().map(|values| Request::undated(values)).collect();
     fit(&requests, settings, &Monitor::default())
 }
 
@@ -174,6 +173,53 @@ fn gaps_keep_a_season_in_phase_and_so_does_a_later_start() {
         );
     }
     assert!(found.backtest.iter().all(|trial| ![31, 32, 33, 60, 61].contains(&trial.0)));
+}
+
+fn noise(points: usize) -> Vec<f64> {
+    walk(Process::Independent { max: 7 }, points, 0).iter().map(|value| value - 4.0).collect()
+}
+
+#[test]
+fn daily_data_keeps_both_its_week_and_its_year_also_from_a_few_late_rows() {
+    let truth = |day: usize| {
+        let year = libm::sin(day as f64 * std::f64::consts::TAU / 365.25);
+        100.0 + 30.0 * year + if day % 7 == 6 { 20.0 } else { 0.0 }
+    };
+    let values: Vec<_> =
+        noise(1500).iter().enumerate().map(|(day, noise)| truth(day) + noise).collect();
+    let request = Request { values: &values, seasons: vec![7, 365], year: Some(365.25) };
+    let settings = Settings { horizon: 200, ..quick() };
+    let found = fit(&[request], &settings, &Monitor::default()).series.remove(0).unwrap();
+    let late = found.model.outlook(&[], &values[1490..], 1490, 200).unwrap();
+    let expected: Vec<_> = (1500..1700).map(truth).collect();
+    for outlook in [&found.outlook, &late] {
+        assert!(metrics::mae(&expected, &outlook.values).unwrap() < 5.0);
+        assert!(outlook.spread() > 1.5);
+    }
+}
+
+#[test]
+fn steady_growth_two_bare_cycles_and_a_late_shock_are_forecast_sensibly() {
+    let growth = |at: usize| 100.0 * libm::pow(1.08, at as f64);
+    let series: Vec<_> =
+        noise(50).iter().enumerate().map(|(at, e)| growth(at) * (1.0 + e / 300.0)).collect();
+    assert!((fit_one(&series, &quick()).outlook.values[5] / growth(55) - 1.0).abs() < 0.05);
+
+    let quarters =
+        fit_one(&[100.0, 120.0, 90.0, 200.0].repeat(2), &Settings { season: Some(4), ..quick() });
+    assert!(quarters.outlook.values[2] < 105.0 && quarters.outlook.values[3] > 185.0);
+
+    let [low, high] = fit_one(&[noise(80), vec![200.0]].concat(), &quick()).outlook.band(0, 0.95);
+    assert!(low < 0.0 && high > 200.0, "{low} to {high}");
+}
+
+#[test]
+fn a_series_that_is_mostly_zero_is_unlikely_to_rise_from_it() {
+    let mut series: Vec<_> =
+        noise(200).iter().map(|&value| if value == 3.0 { 5.0 } else { 0.0 }).collect();
+    series.push(0.0);
+    let outlook = fit_one(&series, &quick()).outlook;
+    assert!(outlook.p_up(0) < 0.25 && outlook.values[0] < 1.0, "{outlook:?}");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn trial(process: Process, seed: u64) -> Result<Trial, Error> {
         decision_machine::run(&Split::new(&series, &settings)?, &settings, &Monitor::default());
 
     let settings = forecaster::Settings { seed, horizon: settings.horizon, ..Default::default() };
-    let request = Request { values: &series[..KNOWN], seasons: Vec::new() };
+    let request = Request::undated(&series[..KNOWN]);
     let finding = forecaster::fit(&[request], &settings, &Monitor::default()).series.remove(0)?;
     let ours = metrics::mae(&series[KNOWN..], &finding.outlook.values);
     let maes =

@@ -59,7 +59,7 @@ fn sizes() -> anyhow::Result<Table> {
 }
 
 fn forecast<'a>(series: impl Iterator<Item = &'a Vec<f64>>, settings: &Settings) -> Vec<Outlook> {
-    let requests: Vec<_> = series.map(|values| Request { values, seasons: Vec::new() }).collect();
+    let requests: Vec<_> = series.map(|values| Request::undated(values)).collect();
     let found = forecaster::fit(&requests, settings, &Monitor::default());
     found.series.into_iter().map(|finding| finding.expect("the series is usable").outlook).collect()
 }

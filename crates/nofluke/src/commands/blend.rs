@@ -24,8 +24,11 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         seed: args.search.seed,
     };
     check_size(reading.series.len(), settings.horizon)?;
-    let requests =
-        reading.series.iter().map(|s| Request { values: &s.values, seasons: s.grid.seasons() });
+    let requests = reading.series.iter().map(|s| Request {
+        values: &s.values,
+        seasons: s.grid.seasons(),
+        year: s.grid.steps_a_year(),
+    });
     let found = args
         .search
         .run(quiet, |monitor| forecaster::fit(&Vec::from_iter(requests), &settings, monitor))?;
@@ -101,7 +104,7 @@ pub(super) fn apply<'a>(
 
 /// How many steps after the fitted series this grid starts, which keeps a season in phase.
 fn shift(model: &SeriesModel, grid: &Grid) -> anyhow::Result<isize> {
-    let is_seasonal = model.forecaster.season().length > 1;
+    let is_seasonal = model.forecaster.season().length > 1 || model.forecaster.has_yearly_cycle();
     let Some([first, second]) = model.times.as_ref().filter(|_| is_seasonal && *grid != Grid::Rows)
     else {
         return Ok(0);

@@ -57,7 +57,8 @@ impl Presentation for Applied<'_> {
     fn json(&self) -> impl Serialize {
         let each = || {
             self.series.iter().zip(self.aheads()).map(|(one, ahead)| {
-                json!({ "id": one.series.id, "predictions": one.rows, "forecast": ahead.json() })
+                let times: Vec<_> = (0..one.rows.len()).map(|row| one.series.grid.label(row)).collect();
+json!({ "id": one.series.id, "times": times, "predictions": one.rows, "forecast": ahead.json() })
             })
         };
         std::collections::BTreeMap::from([("series", Streamed(each))])

@@ -15,8 +15,7 @@ use crate::{Presentation, SHOWN, first_of, row};
 /// The single futures that are drawn for each series.
 const PATHS: u64 = 3;
 
-const LEGEND: &str = "Here level is the last value, move1 the latest change, move2 the one before, and gap24 \
-    the last value less the mean of the latest 24.";
+const LEGEND: &str = "Here level is the last value, moveN the change N steps ago (1 is the latest), and gapN the last value less the mean of the latest N.";
 
 /// The blends fitted to the series of a file.
 #[derive(Debug)]
@@ -60,6 +59,7 @@ impl Fitted<'_> {
             "parts": model.parts(),
             "season": model.season().length,
             "season_source": model.season().source,
+            "yearly_cycle": model.has_yearly_cycle(),
             "held_out": evidence,
             "paths": self.paths(index),
         });
@@ -82,7 +82,11 @@ impl Fitted<'_> {
                 format!("Too short to tell law from luck: only {unseen} could be forecast.")
             }
         };
-        format!("{verdict} {}{}", season_sentence(model.season()), self.caveat())
+        format!(
+            "{verdict} {}{}",
+            season_sentence(model, self.series[index].0.values.len()),
+            self.caveat()
+        )
     }
 
     fn caveat(&self) -> &'static str {
@@ -101,7 +105,7 @@ impl Fitted<'_> {
                 self.ahead(index).amount(mae)
             ]);
         };
-        add("the forecaster", evidence.forecaster);
+        add("the blend, as fitted then", evidence.forecaster);
         add("the mean move so far", evidence.drift);
         add("the last value", evidence.last_value);
         table.note("SD is the share of directions guessed, and EOL the share of the greatest reward earned.")

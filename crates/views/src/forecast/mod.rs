@@ -92,14 +92,21 @@ fn shared_rules(machines: &[Machine]) -> Vec<Vec<String>> {
     machines.iter().map(|machine| machine.lines(0)).collect()
 }
 
-fn season_sentence(Season { length, source }: Season) -> String {
-    match (length, source) {
+fn season_sentence(model: &Forecaster, points: usize) -> String {
+    let Season { length, source } = model.season();
+    let season = match (length, source) {
+        _ if length > points => {
+            format!("A season of {length} steps is longer than the series, and is not used.")
+        }
+        (1, _) if model.has_yearly_cycle() => String::new(),
         (1, SeasonSource::Given) => "No season is used.".into(),
         (1, _) => "No season was found.".into(),
         (_, SeasonSource::Given) => format!("The season is {length} steps, as given."),
         (_, SeasonSource::Dates) => format!("The season is {length} steps, from the dates."),
         (_, SeasonSource::Data) => format!("The season is {length} steps, found in the data."),
-    }
+    };
+    let cycle = " A smooth yearly cycle is taken out first, and added back to the forecast.";
+    format!("{season}{}", if model.has_yearly_cycle() { cycle } else { "" }).trim().into()
 }
 
 /// A JSON array whose items are made as it is written, so that it is never all in memory.
