@@ -27,17 +27,27 @@ fn the_naive_rules_match_a_hand_calculation() {
 fn each_method_needs_the_values_that_it_documents() {
     let values = [1.0, 4.0, 2.0, 8.0, 3.0];
     let least = |method: Method| (0..=5).find(|&n| method.fit(&values[..n], 3).is_some());
-    assert_eq!(Method::ALL.map(least), [1, 2, 3, 4, 4, 5, 5].map(Some));
+    assert_eq!(Method::ALL.map(least), [1, 2, 3, 4, 4, 5, 5, 5].map(Some));
     assert_eq!(Method::SeasonalNaive.fit(&values, 1), None);
 }
 
 #[test]
 fn a_constant_series_gives_that_constant() {
     for method in Method::ALL {
-        for constant in [0.0, 0.7, -1.3] {
+        for constant in
+            [0.0, 0.7, -1.3].into_iter().filter(|&c| c > 0.0 || method != Method::Growth)
+        {
             assert_close(forecast(method, &[constant; 30], 4), [constant; 6], 1e-12);
         }
     }
+}
+
+#[test]
+fn steady_growth_is_continued_up_to_its_limit() {
+    let forecasts: [f64; 200] =
+        forecast(Method::Growth, &series(30, |t| libm::exp(0.05 * t as f64)), 1);
+    assert_close([forecasts[10], forecasts[199]], [libm::exp(2.0), libm::exp(1.45 + 4.0)], 0.05);
+    assert_eq!(Method::Growth.fit(&[1.0, 2.0, 0.0, 3.0, 4.0, 5.0], 1), None);
 }
 
 #[test]

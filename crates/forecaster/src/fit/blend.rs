@@ -1,0 +1,130 @@
+//! From one series' backtest to its weights, bands, verdict and final fit.
+
+use classical::Method;
+
+use super::{FEW, Finding, Job, Subject};
+use crate::backtest::{Case, Fold};
+use crate::bands::Calibration;
+use crate::history::{History, power_of_ten};
+use crate::parts::{OWN, Parts, SHARED};
+use crate::verdict::Trial;
+use crate::weights::{self, BARELY_SEASONAL, START, Weights};
+use crate::{Error, Evidence, Forecaster, yardstick};
+
+/// The most machines of its own in a series' blend.
+const MAX_MACHINES: usize = 2;
+/// The fewest unseen points on which a series among many calibrates its own bands.
+const SELF_RELIANT: usize = 100;
+
+impl Job<'_> {
+    pub(super) fn conclude(&self, subject: &Subject, folds: &[Fold]) -> Result<Finding, Error> {
+        let Subject { index, first, exponent, season, .. } = *subject;
+        let (history, cycle) = subject.uncycled(subject.history.len());
+        let (history, shared) =
+            (&history, self.pool.as_ref().map_or(&[][..], |pool| &pool.machines));
+        let (compared, prior) = self.comparable(folds, season.length, cycle.is_some());
+        let weights = self.weigh(compared, prior);
+        let wanted = |slot| {
+            weights[slot] >= 0.01
+                || slot == yardstick::METHOD as usize
+                || slot == Method::LastValue as usize
+        };
+        let mut parts = Parts::fit(history, history.len(), self.effort(subject), wanted);
+        let is_present = |slot| {
+            slot == SHARED && !shared.is_empty()
+                || parts.method(slot).is_some()
+                || parts.machine(slot).is_some()
+        };
+        let percents = weights::in_percent(&weights::among(&weights, is_present));
+        parts.own.retain(|own| percents[own.0] > 0);
+
+        let calibration = self.calibrate(&weights, compared, history.len());
+        let yardsticks =
+            yardstick::measure(history, &parts, history.len(), history.len(), self.steps());
+        let (origin, fitted) =
+            (first as u32, (history.observed.iter().filter(|&&o| o).count(), yardsticks));
+        let model =
+            Forecaster { parts, percents, calibration, season, cycle, origin, fitted, exponent };
+        let outlook =
+            model.outlook(shared, self.requests[index].values, 0, self.settings.horizon)?;
+
+        let history = &subject.history;
+        let (trials, unit) = (trials(history, folds), power_of_ten(exponent));
+        let kept = trials.iter().filter(|_| index < FEW);
+        let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
+        Ok(Finding { model, outlook, evidence: Evidence::new(history, &trials, unit), backtest })
+    }
+
+    /// The latest folds, as far back as they were fitted as the whole series will be, and the odds
+    /// that they start from.
+    fn comparable<'f>(
+        &self,
+        folds: &'f [Fold],
+        season: usize,
+        has_cycle: bool,
+    ) -> (&'f [Fold], &Weights) {
+        let is_alike = |fold: &&Fold| fold.fitted >= 2 * season && fold.has_cycle == has_cycle;
+        let alike = folds.iter().rev().take_while(is_alike).count();
+        // Shared machines were tested on the last fold only.
+        let most = if self.pool.is_some() { 1 } else { folds.len() };
+        let is_barely_seasonal =
+            season > 1 && folds.last().is_none_or(|fold| fold.fitted < 2 * season);
+        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
+        (
+            &folds[folds.len().saturating_sub(alike.max(1).min(most))..],
+            if is_barely_seasonal { &BARELY_SEASONAL } else { prior },
+        )
+    }
+
+    fn weigh(&self, folds: &[Fold], prior: &Weights) -> Weights {
+        let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
+        let was_tested = |slot: usize| folds.last().is_some_and(|fold| fold.present[slot]);
+        let prior = weights::among(prior, |slot| {
+            was_tested(slot) || slot < OWN && (cases.is_empty() || *prior == BARELY_SEASONAL)
+        });
+        let weigh = |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some());
+        let weights = weigh(prior);
+
+        // A rule must be short enough to read, so only the best few machines are weighed again.
+        let mut machines: Vec<_> = (OWN..SHARED).filter(|&slot| weights[slot] > 0.0).collect();
+        machines.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        match machines.get(MAX_MACHINES..) {
+            None | Some([]) => weights,
+            Some(rest) => {
+                weigh(weights::among(&prior, |slot| prior[slot] > 0.0 && !rest.contains(&slot)))
+            }
+        }
+    }
+
+    fn calibrate(&self, weights: &Weights, folds: &[Fold], points: usize) -> Calibration {
+        let errors: Vec<_> = folds.iter().flat_map(|fold| fold.errors(weights, points)).collect();
+        let origins = errors.iter().filter(|error| error.0 == 1).count();
+        match &self.pool {
+            Some(pool) if origins < SELF_RELIANT => pool.calibration.clone(),
+            _ => Calibration::new(&errors, self.steps(), points),
+        }
+    }
+}
+
+/// The one-step forecasts of a blend whose weights, too, come from earlier points only. Shared
+/// machines are left out, since they have seen other series' later points.
+fn trials(history: &History, folds: &[Fold]) -> Vec<Trial> {
+    let (mut trials, mut earlier) = (Vec::new(), Vec::<&Case>::new());
+    for fold in folds.iter().filter(|fold| !fold.cases.is_empty()) {
+        let prior = weights::among(&START, |slot| slot != SHARED && fold.present[slot]);
+        let weights = if earlier.is_empty() {
+            prior
+        } else {
+            weights::for_series(&prior, &earlier, 1, false)
+        };
+        for case in fold.cases.iter().filter(|case| case.step == 1) {
+            let at = case.known as usize;
+            let forecast = history.values[at] + case.unit * weights::error(&weights, case);
+            let linear = history.values[at]
+                + case.unit * f64::from(case.errors[Method::Autoregression as usize]);
+            trials.push(Trial { at, forecast, linear, unit: case.unit });
+            earlier.push(case);
+        }
+    }
+    trials
+}

@@ -1,0 +1,135 @@
+//! From series to blends: backtest, weigh, calibrate, judge and refit.
+
+mod blend;
+mod pool;
+mod subject;
+
+use evo_engine::Monitor;
+use rayon::prelude::*;
+
+use self::pool::Pool;
+use self::subject::Subject;
+use crate::backtest::{self, Fold, MAX_STEPS};
+use crate::machine::{Effort, Machine};
+use crate::parts::{Parts, SHARED};
+use crate::{Error, Evidence, Forecaster, Outlook, Request, Season, Settings, history};
+
+/// The fewest series that are learned across.
+const MANY: usize = 10;
+/// The most series, and about the most points, that are learned across.
+const POOL: (usize, usize) = (3000, 500_000);
+/// The most series that each get the whole effort.
+const FEW: usize = 30;
+/// The fewest values for machines of a series' own, among few series and among more.
+const OWN_MACHINES: (usize, usize) = (24, 200);
+
+/// What was found for each series.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Findings {
+    /// In the order of the requests.
+    pub series: Vec<Result<Finding, Error>>,
+    /// The machines that were learned across all of them, if any blend uses them.
+    pub shared: Vec<Machine>,
+    /// Whether the monitor ended the search early.
+    pub cut_short: bool,
+}
+
+/// One series' blend, forecast and verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Finding {
+    /// The blend.
+    pub model: Forecaster,
+    /// Its forecast.
+    pub outlook: Outlook,
+    /// Whether the series has a law.
+    pub evidence: Evidence,
+    /// The forecasts behind the verdict, each with its place. Only the first few series keep them.
+    pub backtest: Vec<(usize, f64)>,
+}
+
+/// Fits and forecasts each series. One that cannot be used costs the others nothing.
+pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Findings {
+    let usable: Vec<_> =
+        (0..requests.len()).filter(|&at| history::known(requests[at].values).is_ok()).collect();
+    let points: usize = usable.iter().map(|&at| requests[at].values.len().min(10_000)).sum();
+    let stride = usable.len().div_ceil(POOL.0).max(points.div_ceil(POOL.1)).max(1);
+    let sample: Vec<_> =
+        usable.iter().copied().step_by(stride).filter(|_| usable.len() >= MANY).collect();
+
+    let mut job =
+        Job { requests, settings, monitor, count: usable.len(), season: None, pool: None };
+    job.season = job.common_season(&sample);
+    let mut tested: Vec<_> = std::iter::repeat_with(|| None).take(requests.len()).collect();
+    for (subject, folds) in job.learn_across(&sample) {
+        let index = subject.index;
+        tested[index] = Some(Box::new((subject, folds)));
+    }
+
+    monitor.stage("Forecasting", requests.len());
+    let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
+        if monitor.halt().is_some() && usable.first() != Some(&index) {
+            return Err(Error::CutShort);
+        }
+        let (subject, folds) = match tested {
+            Some(tested) => *tested,
+            None => job
+                .backtest(job.subject(index)?, job.pool.as_ref().map_or(&[], |pool| &pool.tested)),
+        };
+        job.conclude(&subject, &folds).inspect(|_| monitor.step())
+    };
+    let series: Vec<_> = tested.into_par_iter().enumerate().map(finish).collect();
+    let is_used = series.iter().flatten().any(|finding| finding.model.percents[SHARED] > 0);
+    let shared = job.pool.filter(|_| is_used).map(|pool| pool.machines).unwrap_or_default();
+    Findings { series, shared, cut_short: monitor.halt().is_some() }
+}
+
+/// A series with its backtest.
+type Tested = (Subject, Vec<Fold>);
+
+struct Job<'a> {
+    requests: &'a [Request<'a>],
+    settings: &'a Settings,
+    monitor: &'a Monitor,
+    /// How many series are usable.
+    count: usize,
+    /// The season that was given, or that serves for a series that shows none of its own.
+    season: Option<Season>,
+    pool: Option<Pool>,
+}
+
+impl Job<'_> {
+    fn steps(&self) -> usize {
+        self.settings.horizon.clamp(1, MAX_STEPS)
+    }
+
+    fn effort(&self, subject: &Subject) -> Effort<'_> {
+        let (least, share) =
+            if self.count <= FEW { (OWN_MACHINES.0, 1) } else { (OWN_MACHINES.1, 4) };
+        let generations = if subject.history.len() >= least {
+            self.settings.generations.div_ceil(share)
+        } else {
+            0
+        };
+        Effort {
+            generations,
+            horizon: self.settings.horizon,
+            seed: self.settings.seed,
+            monitor: self.monitor,
+        }
+    }
+
+    fn stretches(&self, subject: &Subject) -> Vec<std::ops::Range<usize>> {
+        backtest::stretches(subject.history.len(), self.steps(), self.count <= FEW)
+    }
+
+    fn backtest(&self, subject: Subject, shared: &[Machine]) -> Tested {
+        let fold = |stretch: std::ops::Range<usize>| {
+            let (history, cycle) = &subject.uncycled(stretch.start);
+            let parts = Parts::fit(history, stretch.start, self.effort(&subject), |_| true);
+            let shared = if stretch.end == history.len() { shared } else { &[] };
+            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
+        };
+        let folds = self.stretches(&subject).into_par_iter().map(fold).collect();
+        (subject, folds)
+    }
+}

@@ -1,0 +1,63 @@
+//! Making one series ready: its season, its scale and the part of it that is fitted.
+
+use super::Job;
+use crate::cycle::Cycle;
+use crate::history::{self, History, power_of_ten};
+use crate::{Error, Request, Season, SeasonSource, season};
+
+/// One usable series.
+pub(super) struct Subject {
+    pub(super) index: usize,
+    pub(super) history: History,
+    /// The place on the series' grid of the history's first value.
+    pub(super) first: usize,
+    pub(super) exponent: i32,
+    pub(super) season: Season,
+    /// The steps in a year, if a yearly cycle is to be looked for.
+    pub(super) year: Option<f64>,
+}
+
+impl Subject {
+    /// The cycle of the first `end` values, and the whole history without it.
+    pub(super) fn uncycled(&self, end: usize) -> (History, Option<Cycle>) {
+        let cycle = self.year.and_then(|year| Cycle::find(&self.history.values[..end], year));
+        (self.history.without(cycle.as_ref(), 0), cycle)
+    }
+}
+
+impl Job<'_> {
+    /// The latest values of a usable series, in which to look for a season.
+    fn recent(&self, index: usize) -> &[f64] {
+        let values = self.requests[index].values;
+        &values[history::latest(history::known(values).unwrap_or(0..0), 1)]
+    }
+
+    pub(super) fn common_season(&self, sample: &[usize]) -> Option<Season> {
+        if let Some(length) = self.settings.season {
+            return Some(Season { length: length.max(1), source: SeasonSource::Given });
+        }
+        let calendar = &self.requests[*sample.first()?].seasons;
+        let some: Vec<_> =
+            sample.iter().step_by(sample.len().div_ceil(100)).map(|&at| self.recent(at)).collect();
+        season::find(&some, calendar)
+            .filter(|_| sample.iter().all(|&at| self.requests[at].seasons == *calendar))
+    }
+
+    pub(super) fn subject(&self, index: usize) -> Result<Subject, Error> {
+        let Request { values, seasons, year } = &self.requests[index];
+        let known = history::known(values)?;
+        let given = self.season.filter(|season| season.source == SeasonSource::Given);
+        let season = given.or_else(|| season::find(&[self.recent(index)], seasons)).or(self.season);
+        let season = season.unwrap_or(Season { length: 1, source: SeasonSource::Data });
+        let is_declined = season == Season { length: 1, source: SeasonSource::Given };
+        let year = year.filter(|&year| !is_declined && 4.0 * (season.length as f64) < year);
+        let fitted = history::latest(known, season.length);
+        let exponent = history::exponent(&values[fitted.clone()]);
+        let history = History::new(
+            values[fitted.clone()].iter().copied(),
+            power_of_ten(exponent),
+            season.length,
+        );
+        Ok(Subject { index, history, first: fitted.start, exponent, season, year })
+    }
+}
