@@ -18,7 +18,7 @@ const MIN_FIT: usize = 6;
 const MAX_CASES: usize = 2000;
 
 /// About how many coefficients a blend estimates, each of which adds to its error on few values.
-const COEFFICIENTS: f64 = 12.0;
+const COEFFICIENTS: f64 = 9.0;
 
 /// One forecast of one unseen point, by every part.
 #[derive(Debug, Clone)]

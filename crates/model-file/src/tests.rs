@@ -37,7 +37,7 @@ fn a_version_1_forecaster_opens_whole() {
     let outlook = forecaster.outlook(&shared, &RISE, 0, 1).unwrap();
     assert_eq!(
         (forecaster.season().length, format!("{:.3}", outlook.values[0])),
-        (4, "133.726".into())
+        (4, "133.937".into())
     );
 }
 

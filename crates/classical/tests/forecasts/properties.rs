@@ -58,7 +58,7 @@ proptest! {
     #[test]
     fn without_a_season_forecasts_move_with_the_level(values in unit_series()) {
         let raised: Vec<f64> = values.iter().map(|value| value + 100.0).collect();
-        for model in models(&values, 1).into_iter().filter(|model| model.method() != Method::Growth) {
+        for model in models(&values, 1).filter(|model| model.method() != Method::Growth) {
             assert_close(run::<8>(&model, &raised), run(&model, &values).map(|f| f + 100.0), 1e-8);
         }
     }
