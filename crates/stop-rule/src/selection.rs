@@ -16,9 +16,9 @@ use crate::{Baseline, Breeding, Policy, Settings};
 const CHARGES: [f64; 5] = [0.01, 0.01, 0.02, 0.04, 0.1];
 /// A larger rule must lead by this many standard errors over training and validation together,
 /// which is more than selection alone tends to give it, ...
-const CLEAR_LEAD: f64 = 3.0;
+const CLEAR_LEAD: f64 = 2.5;
 /// ... and by this many on validation alone.
-const CONFIRMED_LEAD: f64 = 1.0;
+const CONFIRMED_LEAD: f64 = 0.5;
 
 /// The inputs for some episodes, and the boards and searches on them.
 struct Trainer<'a> {
