@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod frame;
 mod grid;
 
+pub use frame::{Cells, Column, Frame};
 pub use grid::Grid;
 
 /// Values at evenly spaced times, oldest first.
