@@ -1,8 +1,8 @@
-//! The options that say how to read a file of series.
+//! The options that say how to read a file.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use table_io::{DateOrder, Decimal, Options, Reading, Separator};
+use table_io::{DateOrder, Decimal, Options, Reading, Separator, Sheet};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -19,6 +19,14 @@ pub(crate) struct Input {
     /// The column that tells series apart, or "none"
     #[arg(long, value_name = "NAME")]
     id: Option<String>,
+    #[command(flatten)]
+    format: Format,
+}
+
+// Overrides for the guesses about how a file is written, whatever it holds.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct Format {
     /// What separates cells: comma, semicolon, tab, pipe, space or none
     #[arg(long, value_name = "KIND")]
     separator: Option<Separator>,
@@ -30,25 +38,45 @@ pub(crate) struct Input {
     date_order: Option<DateOrder>,
 }
 
+impl Format {
+    pub(crate) fn options(&self) -> Options {
+        Options {
+            separator: self.separator,
+            decimal: self.decimal,
+            date_order: self.date_order,
+            ..Options::default()
+        }
+    }
+
+    /// Reads the file as a plain table, and says how unless `quiet`.
+    #[expect(dead_code, reason = "no command reads a plain table yet")]
+    pub(crate) fn read_frame(&self, path: &Path, quiet: bool) -> anyhow::Result<Sheet> {
+        let sheet = table_io::read_frame(path, &self.options())?;
+        announce(path, &sheet.summary, quiet);
+        Ok(sheet)
+    }
+}
+
+fn announce(path: &Path, summary: &str, quiet: bool) {
+    if !quiet {
+        eprintln!("{}: {summary}", path.display());
+    }
+}
+
 impl Input {
     pub(crate) fn options(&self) -> Options {
         Options {
             column: self.column.clone(),
             time: self.time.clone(),
             id: self.id.clone(),
-            separator: self.separator,
-            decimal: self.decimal,
-            date_order: self.date_order,
-            usual: None,
+            ..self.format.options()
         }
     }
 
     /// Reads the file, and says how unless `quiet`.
     pub(crate) fn read(&self, options: &Options, quiet: bool) -> anyhow::Result<Reading> {
         let reading = table_io::read_series(&self.file, options)?;
-        if !quiet {
-            eprintln!("{}: {}", self.file.display(), reading.summary);
-        }
+        announce(&self.file, &reading.summary, quiet);
         Ok(reading)
     }
 }

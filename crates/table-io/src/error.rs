@@ -5,6 +5,7 @@ use std::{fmt, io};
 
 use crate::limits::{MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
 use crate::options::{DateOrder, Decimal};
+use crate::wording::list;
 
 /// A fault, and the file that has it.
 #[derive(Debug, thiserror::Error)]
@@ -68,10 +69,14 @@ pub enum Fault {
     #[error("more than {MAX_SERIES} series; check --id, or split the file")]
     TooManySeries,
 
-    #[error("{role} {name:?} names no column; choose one of {}", list(columns))]
-    UnknownColumn { role: Role, name: String, columns: Vec<String> },
-    #[error("more than one column is named {name:?}; give {role} a position, counted from 1")]
-    RepeatedName { role: Role, name: String },
+    #[error("{option} {name:?} names no column; choose one of {}", list(columns))]
+    UnknownColumn { option: &'static str, name: String, columns: Vec<String> },
+    #[error(
+        "more than one column is named {name:?}; give {option} a position, counted from 1, \
+         among {}",
+        list(columns)
+    )]
+    RepeatedName { option: &'static str, name: String, columns: Vec<String> },
     #[error("column {name:?} is given two roles; --column, --time and --id must differ")]
     ColumnReused { name: String },
     #[error("cannot tell which column {}; give {role} one of {}", role.job(), list(candidates))]
@@ -157,6 +162,14 @@ pub enum Role {
 }
 
 impl Role {
+    pub(crate) fn flag(self) -> &'static str {
+        match self {
+            Self::Value => "--column",
+            Self::Time => "--time",
+            Self::Id => "--id",
+        }
+    }
+
     fn job(self) -> &'static str {
         match self {
             Self::Value => "holds the values",
@@ -168,30 +181,6 @@ impl Role {
 
 impl fmt::Display for Role {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Value => "--column",
-            Self::Time => "--time",
-            Self::Id => "--id",
-        })
-    }
-}
-
-/// The start of `text`, short enough for a message.
-pub(crate) fn excerpt(text: &str) -> String {
-    const SHOWN: usize = 60;
-    match text.char_indices().nth(SHOWN) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
-}
-
-/// The first of `names` in quotes, and a count of the rest.
-pub(crate) fn list(names: &[String]) -> String {
-    const SHOWN: usize = 12;
-    let shown: Vec<_> =
-        names.iter().take(SHOWN).map(|name| format!("{:?}", excerpt(name))).collect();
-    match names.len() - shown.len() {
-        0 => shown.join(", "),
-        rest => format!("{} and {rest} more", shown.join(", ")),
+        f.write_str(self.flag())
     }
 }

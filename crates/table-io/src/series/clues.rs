@@ -65,11 +65,6 @@ impl<'a> Clues<'a> {
         }
     }
 
-    /// Whether a stray separator is all that makes this a column.
-    pub(super) fn is_padding(&self) -> bool {
-        self.kind == Kind::Missing && self.column.heading().is_none_or(str::is_empty)
-    }
-
     pub(super) fn may_be_value(&self) -> bool {
         self.kind == Kind::Number && self.name != Name::Index
     }

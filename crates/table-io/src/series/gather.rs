@@ -11,9 +11,7 @@ use super::track::Track;
 use crate::error::{CellFault, Fault};
 use crate::limits::MAX_SERIES;
 use crate::options::DateOrder;
-use crate::table::{Kind, NumberReader, Row, Table, is_missing};
-
-const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+use crate::table::{Kind, NumberReader, Row, Table, is_missing, is_total};
 
 pub(super) struct Gatherer<'a> {
     roles: &'a Roles<'a>,
@@ -56,7 +54,7 @@ impl<'a> Gatherer<'a> {
             Ok(stamp) => stamp,
             Err(fault) => return self.pass_over(row).then_some(()).ok_or(fault),
         };
-        if self.label_marks_total && is_total(row) {
+        if self.label_marks_total && is_total(row.cell(0)) {
             self.totals += 1;
             return Ok(());
         }
@@ -107,9 +105,9 @@ impl<'a> Gatherer<'a> {
 
     /// Whether a row without a time can be left out: it is a total, or has no value either.
     fn pass_over(&mut self, row: Row) -> bool {
-        self.totals += usize::from(is_total(row));
+        self.totals += usize::from(is_total(row.cell(0)));
         let mut cells = self.roles.time.iter().chain([&self.roles.value]);
-        is_total(row) || cells.all(|column| is_missing(row.cell(column.index)))
+        is_total(row.cell(0)) || cells.all(|column| is_missing(row.cell(column.index)))
     }
 }
 
@@ -120,11 +118,4 @@ fn id<'a>(roles: &Roles, row: Row<'a>) -> Result<&'a str, Fault> {
         "" => Err(column.fault(row, CellFault::NoId)),
         id => Ok(id),
     }
-}
-
-#[inline]
-fn is_total(row: Row) -> bool {
-    let label = row.cell(0);
-    let is_label = |total: &&str| label.trim_end_matches(':').eq_ignore_ascii_case(total);
-    label.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && TOTALS.iter().any(is_label)
 }

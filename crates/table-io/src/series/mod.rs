@@ -21,7 +21,7 @@ use track::Changes;
 
 use crate::error::{Error, Fault};
 use crate::options::{DateOrder, Options};
-use crate::table::{self, Column};
+use crate::table::{self, Column, Contents};
 
 /// The series of a file, and how they were read.
 #[derive(Debug)]
@@ -58,12 +58,11 @@ pub struct Columns {
 
 /// Reads the series in the file at `path`, or on standard input if that is `-`.
 pub fn read_series(path: &Path, options: &Options) -> Result<Reading, Error> {
-    let name = if table::is_standard_input(path) { Path::new("standard input") } else { path };
-    read(path, options).map_err(|fault| Error::new(name, fault))
+    read(path, options).map_err(|fault| Error::new(table::display_name(path), fault))
 }
 
 fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
-    let (table, rows) = table::open(path, options)?;
+    let (table, rows) = table::open(path, options, Contents::Numbers)?;
     let roles = roles::assign(&table, options)?;
     let mut gatherer = Gatherer::new(&table, &roles, options.date_order);
     rows.for_each(|row| gatherer.add(row))?;

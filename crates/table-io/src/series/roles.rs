@@ -6,7 +6,7 @@
 use super::clues::{Clues, Name};
 use crate::error::{Fault, Role};
 use crate::options::{Options, Separator};
-use crate::table::{Column, Kind, Table};
+use crate::table::{self, Column, Kind, Table};
 
 pub(super) struct Roles<'a> {
     pub(super) value: Column<'a>,
@@ -51,7 +51,7 @@ pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a
         value: value.column,
         time: time.map(|clues| clues.column),
         id: id.map(|clues| clues.column),
-        unused: pool.free.iter().filter(|c| !c.is_padding()).map(|c| c.column).collect(),
+        unused: pool.free.iter().filter(|c| !c.column.is_padding()).map(|c| c.column).collect(),
     })
 }
 
@@ -76,7 +76,7 @@ fn with_usual_columns(table: &Table, options: &Options) -> Options {
 
 impl<'a> Pool<'a> {
     fn take_named(&mut self, role: Role, name: &str) -> Result<Clues<'a>, Fault> {
-        let column = find(self.table, role, name.trim())?;
+        let column = find(self.table, role, name)?;
         let place = self.free.iter().position(|clues| clues.column.index == column.index);
         let place = place.ok_or_else(|| Fault::ColumnReused { name: column.name() })?;
         Ok(self.free.remove(place))
@@ -188,22 +188,9 @@ impl<'a> Pool<'a> {
     }
 }
 
-/// The column with this name, else with this name in another case, else at this position.
 fn find<'a>(table: &'a Table, role: Role, name: &str) -> Result<Column<'a>, Fault> {
-    let lowercase = name.to_lowercase();
-    let tests: [&dyn Fn(&Column) -> bool; 3] = [
-        &|column| column.name() == name,
-        &|column| column.name().to_lowercase() == lowercase,
-        &|column| name.parse() == Ok(column.index + 1),
-    ];
-    for test in tests {
-        match table.columns().filter(test).collect::<Vec<_>>()[..] {
-            [] => {}
-            [column] => return Ok(column),
-            _ => return Err(Fault::RepeatedName { role, name: name.to_owned() }),
-        }
-    }
-    Err(Fault::UnknownColumn { role, name: name.to_owned(), columns: names(table) })
+    let columns: Vec<_> = names(table).into_iter().enumerate().collect();
+    table::find(&columns, role.flag(), name).map(|index| table.column(index))
 }
 
 fn names(table: &Table) -> Vec<String> {

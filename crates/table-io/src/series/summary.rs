@@ -4,9 +4,9 @@ use dataset::Series;
 
 use super::roles::Roles;
 use super::track::Changes;
-use crate::error::list;
 use crate::options::{DateOrder, Decimal};
 use crate::table::Table;
+use crate::wording::{count, join, list, sentence, skipped};
 
 /// What was learned or done while the rows were read.
 pub(super) struct Findings {
@@ -33,8 +33,7 @@ pub(super) fn summarise(
         (missing > 0).then(|| format!("{missing} missing")),
     ];
     let format = [
-        Some(table.separator().to_string()),
-        (!table.has_header()).then(|| "no header".to_owned()),
+        Some(table.to_string()),
         found.decimal.map(|mark| mark.to_string()),
         found.date_order.map(|order| order.to_string()),
         found.time_remark.map(str::to_owned),
@@ -46,8 +45,7 @@ pub(super) fn summarise(
         skipped(found.totals, "totals row"),
         (!unused.is_empty()).then(|| format!("ignored {}", list(&unused))),
     ];
-    let clauses = [join(contents), join(format), join(tidying)];
-    clauses.into_iter().filter(|clause| !clause.is_empty()).collect::<Vec<_>>().join("; ")
+    sentence([join(contents), join(format), join(tidying)])
 }
 
 fn spacing(roles: &Roles, series: &[Series]) -> String {
@@ -58,16 +56,4 @@ fn spacing(roles: &Roles, series: &[Series]) -> String {
         Some(time) if steps.all(|step| step == first) => format!("{first} by {:?}", time.name()),
         Some(time) => format!("in differing steps by {:?}", time.name()),
     }
-}
-
-fn skipped(rows: usize, noun: &str) -> Option<String> {
-    (rows > 0).then(|| format!("skipped {}", count(rows, noun)))
-}
-
-fn count(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn join(parts: impl IntoIterator<Item = Option<String>>) -> String {
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }

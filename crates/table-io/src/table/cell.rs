@@ -4,6 +4,10 @@ use super::{date, number};
 
 const MISSING: [&str; 14] =
     ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", ".", "..", "-", "--", "–"];
+/// Among labels, `none` and `Na` are words like any other.
+const MISSING_LABELS: [&str; 12] =
+    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", ".", "-"];
+const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -27,7 +31,7 @@ impl Kind {
     }
 
     /// The commonest of `kinds`, leaving missing cells aside. Text loses a tie.
-    pub(super) fn commonest(kinds: impl Iterator<Item = Self> + Clone) -> Self {
+    pub(crate) fn commonest(kinds: impl Iterator<Item = Self> + Clone) -> Self {
         let count = |kind| kinds.clone().filter(|&other| other == kind).count();
         let present = [Self::Text, Self::Number, Self::Date].map(|kind| (kind, count(kind)));
         let best =
@@ -43,6 +47,17 @@ impl Kind {
 
 pub(crate) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
+}
+
+pub(crate) fn is_missing_label(cell: &str) -> bool {
+    MISSING_LABELS.contains(&cell)
+}
+
+/// Whether `label`, the first cell of a row, announces totals.
+#[inline]
+pub(crate) fn is_total(label: &str) -> bool {
+    let is_label = |total: &&str| label.trim_end_matches(':').eq_ignore_ascii_case(total);
+    label.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) && TOTALS.iter().any(is_label)
 }
 
 /// Whether `cell` opens a comment. In a table, `#1` and `#N/A` do not, but `# note` does.

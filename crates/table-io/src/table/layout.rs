@@ -151,7 +151,7 @@ fn is_units(row: &SampleRow, header: &SampleRow, kinds: &[Kind]) -> bool {
         && (row.filled() < header.filled() || is_tickers || row.cells.iter().any(is_unit))
 }
 
-fn names(header: &SampleRow, width: usize, separator: Separator) -> Vec<String> {
+pub(super) fn names(header: &SampleRow, width: usize, separator: Separator) -> Vec<String> {
     let mut names = header.cells.clone();
     if header.is_comment() {
         names[0] = names[0].trim_start_matches(['#', ' ']).to_owned();

@@ -8,19 +8,22 @@ mod records;
 mod sample;
 mod separator;
 mod text;
+mod words;
 
+use std::fmt;
 use std::path::Path;
 
-pub(crate) use cell::{Kind, is_missing};
+pub(crate) use cell::{Kind, is_missing, is_missing_label, is_total};
 use layout::Layout;
 pub(crate) use number::NumberReader;
 use records::Records;
 pub(crate) use records::Row;
 use text::Text;
-pub(crate) use text::is_standard_input;
+pub(crate) use text::display_name;
 
-use crate::error::{CellFault, Fault, excerpt};
+use crate::error::{CellFault, Fault};
 use crate::options::{Decimal, Options, Separator};
+use crate::wording::excerpt;
 
 /// What the head of a file shows of its table.
 pub(crate) struct Table {
@@ -44,10 +47,22 @@ pub(crate) struct Rows {
     width: usize,
 }
 
+/// What a table must hold to be one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Contents {
+    Numbers,
+    /// Words will do.
+    Anything,
+}
+
 /// Guesses the layout of the file at `path` from its head.
-pub(crate) fn open(path: &Path, options: &Options) -> Result<(Table, Rows), Fault> {
+pub(crate) fn open(
+    path: &Path,
+    options: &Options,
+    contents: Contents,
+) -> Result<(Table, Rows), Fault> {
     let text = Text::open(path)?;
-    let layout = separator::sniff(text.block(), options)?;
+    let layout = separator::sniff(text.block(), options, contents)?;
     let width = layout.header.as_ref().map_or(layout.kinds.len(), Vec::len);
     let (separator, first_line) = (layout.separator, layout.rows[0].line);
     let rows = Rows { records: Records::new(text, separator), separator, first_line, width };
@@ -60,7 +75,11 @@ pub(crate) fn open(path: &Path, options: &Options) -> Result<(Table, Rows), Faul
 
 impl Table {
     pub(crate) fn columns(&self) -> impl Iterator<Item = Column<'_>> {
-        (0..self.width).map(|index| Column { table: self, index })
+        (0..self.width).map(|index| self.column(index))
+    }
+
+    pub(crate) fn column(&self, index: usize) -> Column<'_> {
+        Column { table: self, index }
     }
 
     pub(crate) fn separator(&self) -> Separator {
@@ -84,6 +103,12 @@ impl Table {
     }
 }
 
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.separator(), if self.has_header() { "" } else { ", no header" })
+    }
+}
+
 impl<'a> Column<'a> {
     /// The column's cell in the header, if there is a header.
     pub(crate) fn heading(self) -> Option<&'a str> {
@@ -93,7 +118,20 @@ impl<'a> Column<'a> {
     /// The heading, or `column 2` for want of one.
     pub(crate) fn name(self) -> String {
         let heading = self.heading().filter(|heading| !heading.is_empty());
-        heading.map_or_else(|| format!("column {}", self.index + 1), str::to_owned)
+        heading.map_or_else(|| self.name_by_position(), str::to_owned)
+    }
+
+    pub(crate) fn name_by_position(self) -> String {
+        format!("column {}", self.index + 1)
+    }
+
+    pub(crate) fn table(self) -> &'a Table {
+        self.table
+    }
+
+    /// Whether, as far as the first rows show, a stray separator is all that makes this a column.
+    pub(crate) fn is_padding(self) -> bool {
+        self.heading().is_none_or(str::is_empty) && self.kind() == Kind::Missing
     }
 
     /// What most of the first cells are.
@@ -116,6 +154,31 @@ impl<'a> Column<'a> {
         let value = excerpt(row.cell(self.index));
         Fault::Cell { line: row.line, column: self.name(), value, fault }
     }
+}
+
+/// The place of the column called `given`, else called so in another letter case, else at that
+/// position. Each of `columns` is a position from 0 and a name. `option` asked for it.
+pub(crate) fn find(
+    columns: &[(usize, String)],
+    option: &'static str,
+    given: &str,
+) -> Result<usize, Fault> {
+    let name = given.trim();
+    let lowercase = name.to_lowercase();
+    let tests: [&dyn Fn(usize) -> bool; 3] = [
+        &|place| columns[place].1 == name,
+        &|place| columns[place].1.to_lowercase() == lowercase,
+        &|place| name.parse() == Ok(columns[place].0 + 1),
+    ];
+    let names = || columns.iter().map(|(_, name)| name.clone()).collect();
+    for test in tests {
+        match (0..columns.len()).filter(|&place| test(place)).collect::<Vec<_>>()[..] {
+            [] => {}
+            [place] => return Ok(place),
+            _ => return Err(Fault::RepeatedName { option, name: name.into(), columns: names() }),
+        }
+    }
+    Err(Fault::UnknownColumn { option, name: name.into(), columns: names() })
 }
 
 impl Rows {

@@ -3,28 +3,52 @@
 use super::cell::{self, Kind};
 use super::layout::Layout;
 use super::sample::{self, SampleRow};
-use crate::error::{Fault, excerpt};
+use super::{Contents, words};
+use crate::error::Fault;
 use crate::options::{Decimal, Options, Separator};
+use crate::wording::excerpt;
 
 /// Later ones win ties. Spaces and commas also occur inside cells, and the others seldom do.
 const CANDIDATES: [Separator; 5] =
     [Separator::Space, Separator::Comma, Separator::Pipe, Separator::Semicolon, Separator::Tab];
 
 /// The layout of the file that starts with `head`.
-pub(super) fn sniff(head: &str, options: &Options) -> Result<Layout, Fault> {
-    let lay_out = |separator| Layout::find(sample::take(head, separator).ok()?, separator);
+pub(super) fn sniff(head: &str, options: &Options, contents: Contents) -> Result<Layout, Fault> {
     let stated = options.separator.or_else(|| declared(head));
-    let layout = match stated {
-        Some(separator) => lay_out(separator),
-        None => {
-            let splits = CANDIDATES.into_iter().filter_map(lay_out).filter(|l| l.kinds.len() > 1);
-            match (splits.max_by_key(merit), lay_out(Separator::None)) {
-                (Some(split), Some(lone)) if cuts_cells(&split, &lone, options) => Some(lone),
-                (split, lone) => split.or(lone),
-            }
-        }
+    let words = if contents == Contents::Anything { of_words(head, stated) } else { None };
+    let layout = match (of_numbers(head, stated, options), words) {
+        (Some(numbers), Some(words)) if words::takes_in(&words, &numbers) => Some(words),
+        (numbers, words) => numbers.or(words),
     };
     layout.ok_or_else(|| explain(head, stated.unwrap_or(Separator::Comma)))
+}
+
+fn of_numbers(head: &str, stated: Option<Separator>, options: &Options) -> Option<Layout> {
+    let lay_out = |separator| Layout::find(sample::take(head, separator).ok()?, separator);
+    if let Some(separator) = stated {
+        return lay_out(separator);
+    }
+    let splits = CANDIDATES.into_iter().filter_map(lay_out).filter(|l| l.kinds.len() > 1);
+    match (splits.max_by_key(merit), lay_out(Separator::None)) {
+        (Some(split), Some(lone)) if cuts_cells(&split, &lone, options) => Some(lone),
+        (split, lone) => split.or(lone),
+    }
+}
+
+/// Without numbers to go by, the best separator gives the most rows the same width.
+fn of_words(head: &str, stated: Option<Separator>) -> Option<Layout> {
+    let lay_out = |separator| words::find(sample::take(head, separator).ok()?, separator);
+    if let Some(separator) = stated {
+        return lay_out(separator);
+    }
+    let even = |l: &Layout| l.rows.iter().filter(|row| row.cells.len() == l.kinds.len()).count();
+    // Prose has spaces too, so a table that they align must be flawless.
+    let is_table = |l: &Layout| {
+        let is_flawless = l.skipped == 0 && even(l) == l.rows.len();
+        l.kinds.len() > 1 && (l.separator != Separator::Space || is_flawless)
+    };
+    let splits = CANDIDATES.into_iter().filter_map(lay_out).filter(is_table);
+    splits.max_by_key(even).or_else(|| lay_out(Separator::None))
 }
 
 /// The separator that a first line such as `sep=;` declares to Excel.

@@ -118,7 +118,12 @@ impl Read for Text {
     }
 }
 
-pub(crate) fn is_standard_input(path: &Path) -> bool {
+/// What messages call the file at `path`.
+pub(crate) fn display_name(path: &Path) -> &Path {
+    if is_standard_input(path) { Path::new("standard input") } else { path }
+}
+
+fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 

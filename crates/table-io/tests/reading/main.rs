@@ -3,18 +3,17 @@
 mod columns;
 mod faults;
 mod formats;
+mod frames;
 mod properties;
 mod times;
 
 use table_io::{Error, Options, Reading, read_series};
 
-/// Reads `bytes` as a file, under flags written as on the command line.
-fn try_read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Reading, Error> {
-    let file = tempfile::NamedTempFile::new().expect("a temporary file");
-    std::fs::write(&file, bytes).expect("room to write");
+/// The options for flags written as on the command line.
+fn options(flags: &str) -> Options {
     let words: Vec<_> = flags.split_whitespace().collect();
     let flag = |name| words.chunks(2).find(|pair| pair[0] == name).map(|pair| pair[1].to_owned());
-    let options = Options {
+    Options {
         column: flag("--column"),
         time: flag("--time"),
         id: flag("--id"),
@@ -22,8 +21,17 @@ fn try_read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Reading, Error> {
         decimal: flag("--decimal").map(|word| word.parse().expect("a decimal mark")),
         date_order: flag("--date-order").map(|word| word.parse().expect("a date order")),
         usual: None,
-    };
-    read_series(file.path(), &options)
+    }
+}
+
+fn file(bytes: impl AsRef<[u8]>) -> tempfile::NamedTempFile {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, bytes).expect("room to write");
+    file
+}
+
+fn try_read(bytes: impl AsRef<[u8]>, flags: &str) -> Result<Reading, Error> {
+    read_series(file(bytes).path(), &options(flags))
 }
 
 #[track_caller]
