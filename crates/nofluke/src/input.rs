@@ -7,7 +7,7 @@ use table_io::{DateOrder, Decimal, Options, Reading, Separator, Sheet};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct Input {
-    /// A CSV file, or - for standard input
+    /// A CSV, .xlsx or .ods file, or - for standard input
     #[arg(help_heading = None)]
     pub(crate) file: PathBuf,
     /// The column of values, by name or number
@@ -27,6 +27,9 @@ pub(crate) struct Input {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct Format {
+    /// The sheet of a workbook, by name or number
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// What separates cells: comma, semicolon, tab, pipe, space or none
     #[arg(long, value_name = "KIND")]
     separator: Option<Separator>,
@@ -41,6 +44,7 @@ pub(crate) struct Format {
 impl Format {
     pub(crate) fn options(&self) -> Options {
         Options {
+            sheet: self.sheet.clone(),
             separator: self.separator,
             decimal: self.decimal,
             date_order: self.date_order,

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use crate::limits::{MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
+use crate::limits::{MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
 use crate::options::{DateOrder, Decimal};
 use crate::wording::list;
 
@@ -33,8 +33,6 @@ pub enum Fault {
     Directory,
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
-    #[error("this is a spreadsheet or an archive; save the table as CSV")]
-    Spreadsheet,
     #[error("this is binary data, not text; save the table as CSV in UTF-8")]
     Binary,
     #[error("the file is empty; it needs a column of numbers")]
@@ -47,6 +45,22 @@ pub enum Fault {
     )]
     NoNumbers { line: u32, text: String },
 
+    #[error(
+        "this is an archive, or a workbook that is damaged or has a password; \
+         unpack it, or save the table again as .xlsx or CSV"
+    )]
+    NotAWorkbook,
+    #[error("sheet {name:?} cannot be read ({cause}); save it as CSV, or give another --sheet")]
+    UnreadableSheet { name: String, cause: String },
+    #[error("the sheet is empty; fill it, or give another --sheet")]
+    EmptySheet,
+    #[error("cannot tell which sheet holds the data; give --sheet one of {}", list(sheets))]
+    AmbiguousSheet { sheets: Vec<String> },
+    #[error("--sheet {name:?} names no sheet; choose one of {}", list(sheets))]
+    UnknownSheet { name: String, sheets: Vec<String> },
+    #[error("this is a text file, which has no sheets; leave out --sheet")]
+    NoSheets,
+
     #[error("line {line}: a quote is opened and never closed; close it or remove it")]
     UnclosedQuote { line: u32 },
     #[error(
@@ -57,6 +71,10 @@ pub enum Fault {
     #[error("line {line}, column {column:?}: {value:?} {fault}")]
     Cell { line: u32, column: String, value: String, fault: CellFault },
 
+    #[error("larger than {} MB, the limit for this kind of file; split it", limit / 1_000_000)]
+    TooLarge { limit: u64 },
+    #[error("more than {MAX_CELLS} cells; split the file, or remove the columns it does not need")]
+    TooManyCells,
     #[error("more than {MAX_LINES} lines; split the file")]
     TooManyLines,
     #[error(

@@ -16,6 +16,8 @@ pub struct Options {
     pub time: Option<String>,
     /// `--id`: the column that tells series apart, or `none` for a single series.
     pub id: Option<String>,
+    /// `--sheet`: the sheet of a workbook, given like a column.
+    pub sheet: Option<String>,
     /// `--separator`: what stands between cells.
     pub separator: Option<Separator>,
     /// `--decimal`: the decimal mark.

@@ -1,7 +1,6 @@
 //! The line that tells a user how a plain table was read.
 
 use super::filling::Filling;
-use crate::options::Decimal;
 use crate::table::Table;
 use crate::wording::{count, join, list, sentence, skipped};
 
@@ -18,12 +17,11 @@ pub(super) fn summarise(
         Some(format!("{} of {}", count(rows, "row"), list(names))),
         (missing > 0).then(|| count(missing, "missing cell")),
     ];
-    let used = |mark| fillings.iter().any(|f| f.mark() == Some(mark)).then(|| mark.to_string());
-    let format = [Some(table.to_string()), used(Decimal::Point), used(Decimal::Comma)];
+    let format = table.describe(fillings.iter().filter_map(Filling::mark));
     let tidying = [
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(totals, "totals row"),
         has_row_numbers.then(|| "left out the row numbers in column 1".to_owned()),
     ];
-    sentence([join(contents), join(format), join(tidying)])
+    sentence([join(contents), format, join(tidying)])
 }

@@ -33,8 +33,7 @@ pub(super) fn summarise(
         (missing > 0).then(|| format!("{missing} missing")),
     ];
     let format = [
-        Some(table.to_string()),
-        found.decimal.map(|mark| mark.to_string()),
+        Some(table.describe(found.decimal.into_iter())),
         found.date_order.map(|order| order.to_string()),
         found.time_remark.map(str::to_owned),
     ];

@@ -1,35 +1,44 @@
-//! A delimited file as named columns and a stream of rows. Nothing here knows of series.
+//! A file as named columns and a stream of rows. Nothing here knows of series.
 
 mod cell;
 pub(crate) mod date;
 mod layout;
+mod names;
 mod number;
 mod records;
 mod sample;
 mod separator;
+mod source;
 mod text;
+mod transcript;
 mod words;
+mod workbook;
 
-use std::fmt;
+use std::io::Cursor;
 use std::path::Path;
 
 pub(crate) use cell::{Kind, is_missing, is_missing_label, is_total};
 use layout::Layout;
+pub(crate) use names::find;
 pub(crate) use number::NumberReader;
 use records::Records;
 pub(crate) use records::Row;
+pub(crate) use source::display_name;
 use text::Text;
-pub(crate) use text::display_name;
+use workbook::Worksheet;
 
 use crate::error::{CellFault, Fault};
+use crate::limits::MAX_CELLS;
 use crate::options::{Decimal, Options, Separator};
-use crate::wording::excerpt;
+use crate::wording::{excerpt, join};
 
 /// What the head of a file shows of its table.
 pub(crate) struct Table {
     layout: Layout,
     width: usize,
     decimal: Option<Decimal>,
+    /// The name of the sheet, if the file is a workbook.
+    sheet: Option<String>,
 }
 
 /// One column of a [`Table`].
@@ -61,7 +70,29 @@ pub(crate) fn open(
     options: &Options,
     contents: Contents,
 ) -> Result<(Table, Rows), Fault> {
-    let text = Text::open(path)?;
+    let mut source = source::open(path)?;
+    if workbook::is_workbook(&mut *source)? {
+        let Worksheet { name, cells } = workbook::read(&mut *source, options.sheet.as_deref())?;
+        let mark = options.decimal.unwrap_or(Decimal::Point);
+        let transcript = Cursor::new(transcript::transcribe(&cells, mark));
+        let stated =
+            Options { separator: Some(Separator::Tab), decimal: Some(mark), ..Options::default() };
+        let text = Text::open(Box::new(transcript), encoding_rs::UTF_8)?;
+        lay_out(text, &stated, contents, Some(name))
+    } else if options.sheet.is_some() {
+        Err(Fault::NoSheets)
+    } else {
+        let encoding = text::guess_encoding(&mut *source)?;
+        lay_out(Text::open(source, encoding)?, options, contents, None)
+    }
+}
+
+fn lay_out(
+    text: Text,
+    options: &Options,
+    contents: Contents,
+    sheet: Option<String>,
+) -> Result<(Table, Rows), Fault> {
     let layout = separator::sniff(text.block(), options, contents)?;
     let width = layout.header.as_ref().map_or(layout.kinds.len(), Vec::len);
     let (separator, first_line) = (layout.separator, layout.rows[0].line);
@@ -70,7 +101,7 @@ pub(crate) fn open(
     for row in &layout.rows {
         check_width(row.line, row.extent(), width, separator)?;
     }
-    Ok((Table { layout, width, decimal: options.decimal }, rows))
+    Ok((Table { layout, width, decimal: options.decimal, sheet }, rows))
 }
 
 impl Table {
@@ -90,6 +121,18 @@ impl Table {
         self.layout.header.is_some()
     }
 
+    /// How the file is written, given the decimal `marks` that its numbers depended on.
+    pub(crate) fn describe(&self, marks: impl Iterator<Item = Decimal> + Clone) -> String {
+        let sheet = self.sheet.as_ref().map(|name| format!("sheet {name:?}"));
+        let used = |mark| marks.clone().any(|used| used == mark).then(|| mark.to_string());
+        join([
+            sheet.or_else(|| Some(self.separator().to_string())),
+            (!self.has_header()).then(|| "no header".to_owned()),
+            used(Decimal::Point).filter(|_| self.sheet.is_none()),
+            used(Decimal::Comma),
+        ])
+    }
+
     /// How many title, comment and unit rows lie above the data.
     pub(crate) fn skipped_rows(&self) -> usize {
         self.layout.skipped
@@ -100,12 +143,6 @@ impl Table {
     pub(crate) fn empty_lines_are_cells(&self) -> bool {
         let rows = &self.layout.rows;
         self.width == 1 && rows.windows(2).any(|pair| pair[0].line + 1 == pair[1].line)
-    }
-}
-
-impl fmt::Display for Table {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.separator(), if self.has_header() { "" } else { ", no header" })
     }
 }
 
@@ -156,31 +193,6 @@ impl<'a> Column<'a> {
     }
 }
 
-/// The place of the column called `given`, else called so in another letter case, else at that
-/// position. Each of `columns` is a position from 0 and a name. `option` asked for it.
-pub(crate) fn find(
-    columns: &[(usize, String)],
-    option: &'static str,
-    given: &str,
-) -> Result<usize, Fault> {
-    let name = given.trim();
-    let lowercase = name.to_lowercase();
-    let tests: [&dyn Fn(usize) -> bool; 3] = [
-        &|place| columns[place].1 == name,
-        &|place| columns[place].1.to_lowercase() == lowercase,
-        &|place| name.parse() == Ok(columns[place].0 + 1),
-    ];
-    let names = || columns.iter().map(|(_, name)| name.clone()).collect();
-    for test in tests {
-        match (0..columns.len()).filter(|&place| test(place)).collect::<Vec<_>>()[..] {
-            [] => {}
-            [place] => return Ok(place),
-            _ => return Err(Fault::RepeatedName { option, name: name.into(), columns: names() }),
-        }
-    }
-    Err(Fault::UnknownColumn { option, name: name.into(), columns: names() })
-}
-
 impl Rows {
     /// Visits each row of data in file order. Comments are left out, and so are empty rows,
     /// except in a lone column, where an empty cell is all there is to a row.
@@ -188,6 +200,7 @@ impl Rows {
         mut self,
         mut visit: impl FnMut(Row) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
+        let mut cells = 0;
         while let Some(row) = self.records.next()? {
             let first = row.cell(0);
             let is_empty = first.is_empty() && row.cells().all(str::is_empty);
@@ -200,6 +213,11 @@ impl Rows {
             if row.width() != self.width && !is_empty {
                 let extent = (1..=row.width()).rfind(|&end| !row.cell(end - 1).is_empty());
                 check_width(row.line, extent.unwrap_or(0), self.width, self.separator)?;
+            }
+            // Short rows are filled out, so the file's size does not bound its cells.
+            cells += self.width;
+            if cells > MAX_CELLS {
+                return Err(Fault::TooManyCells);
             }
             visit(row)?;
         }

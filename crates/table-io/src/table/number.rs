@@ -4,8 +4,9 @@ use super::cell;
 use crate::error::CellFault;
 use crate::options::{Decimal, Separator};
 
-const SYMBOLS: [&str; 16] =
-    ["$", "€", "£", "¥", "￥", "₹", "₩", "₽", "₺", "₪", "₫", "₱", "฿", "R$", "US$", "%"];
+/// `Ł` is how a Windows `£` arrives if no accent shows that the file is not Central European.
+const SYMBOLS: [&str; 17] =
+    ["$", "€", "£", "Ł", "¥", "￥", "₹", "₩", "₽", "₺", "₪", "₫", "₱", "฿", "R$", "US$", "%"];
 const MINUS: [char; 3] = ['-', '−', '–'];
 /// Marks that group thousands whatever the decimal mark.
 const SPACERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];

@@ -1,12 +1,11 @@
 //! Bytes to a stream of UTF-8 in which every line ends with one line feed.
 
-use std::fs::File;
 use std::io::{self, BufRead, Read};
-use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::{Decoder, Encoding};
 
+use super::source::{Source, next_bytes};
 use crate::error::Fault;
 use crate::limits::MAX_ROW_BYTES;
 
@@ -14,9 +13,7 @@ use crate::limits::MAX_ROW_BYTES;
 const BLOCK_BYTES: usize = 2 * MAX_ROW_BYTES;
 
 pub(super) struct Text {
-    source: Box<dyn Read>,
-    /// Present while the text is ASCII, which reads the same in every encoding on offer.
-    detector: Option<EncodingDetector>,
+    source: Box<dyn Source>,
     decoder: Decoder,
     block: String,
     consumed: usize,
@@ -24,26 +21,35 @@ pub(super) struct Text {
     is_last_block: bool,
 }
 
+/// The detector's guess, made as soon as it has something to go on.
+pub(super) fn guess_encoding(source: &mut dyn Source) -> io::Result<&'static Encoding> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    loop {
+        let bytes = next_bytes(source, BLOCK_BYTES)?;
+        let is_last = bytes.len() < BLOCK_BYTES;
+        if detector.feed(&bytes, is_last) || is_last {
+            source.rewind()?;
+            return Ok(detector.guess(None, Utf8Detection::Allow));
+        }
+    }
+}
+
 impl Text {
-    /// Opens `path`, or standard input for `-`, and reads the first block.
-    pub(super) fn open(path: &Path) -> Result<Self, Fault> {
-        let source: Box<dyn Read> = if is_standard_input(path) {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
+    /// Reads the first block.
+    pub(super) fn open(
+        source: Box<dyn Source>,
+        encoding: &'static Encoding,
+    ) -> Result<Self, Fault> {
         let mut text = Self {
             source,
-            detector: Some(EncodingDetector::new(Iso2022JpDetection::Deny)),
-            decoder: UTF_8.new_decoder(),
+            decoder: encoding.new_decoder(),
             block: String::new(),
             consumed: 0,
             after_return: false,
             is_last_block: false,
         };
         text.read_block()?;
-        refuse_binary(&text.block, path)?;
-        Ok(text)
+        if is_binary(&text.block) { Err(Fault::Binary) } else { Ok(text) }
     }
 
     /// The block in hand. Before any reading, it is the head of the file.
@@ -52,8 +58,7 @@ impl Text {
     }
 
     fn read_block(&mut self) -> io::Result<()> {
-        let mut bytes = Vec::with_capacity(BLOCK_BYTES);
-        self.source.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut bytes)?;
+        let bytes = next_bytes(&mut *self.source, BLOCK_BYTES)?;
         self.is_last_block = bytes.len() < BLOCK_BYTES;
         self.decode(&bytes);
         self.unify_line_ends();
@@ -62,11 +67,6 @@ impl Text {
     }
 
     fn decode(&mut self, bytes: &[u8]) {
-        if let Some(mut detector) = self.detector.take() {
-            let is_ascii = !detector.feed(bytes, self.is_last_block);
-            self.decoder = detector.guess(None, Utf8Detection::Allow).new_decoder();
-            self.detector = is_ascii.then_some(detector);
-        }
         let room = self.decoder.max_utf8_buffer_length(bytes.len());
         self.block.clear();
         self.block.reserve(room.expect("a block is far smaller than the address space"));
@@ -118,22 +118,8 @@ impl Read for Text {
     }
 }
 
-/// What messages call the file at `path`.
-pub(crate) fn display_name(path: &Path) -> &Path {
-    if is_standard_input(path) { Path::new("standard input") } else { path }
-}
-
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn refuse_binary(head: &str, path: &Path) -> Result<(), Fault> {
-    // A ninth of random bytes are control codes. Text has a stray one at most.
+/// A ninth of random bytes are control codes. Text has a stray one at most.
+fn is_binary(head: &str) -> bool {
     let is_control = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
-    let is_binary = head.bytes().filter(is_control).count() * 20 > head.len();
-    let is_old_excel = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("xls"));
-    if head.starts_with("PK\x03\x04") || (is_binary && is_old_excel) {
-        return Err(Fault::Spreadsheet);
-    }
-    if is_binary { Err(Fault::Binary) } else { Ok(()) }
+    head.bytes().filter(is_control).count() * 20 > head.len()
 }

@@ -53,7 +53,7 @@ fn files_without_a_table_say_what_they_are() {
     refuse("ds,y\n1,\n2,NA\n", "", &["\"y\" has no values"]);
     refuse("weight\n5 kg\n6 kg\n", "--separator none", &["no column of numbers", "\"5 kg\""]);
     refuse((0..=255).collect::<Vec<u8>>(), "", &["binary"]);
-    refuse(b"PK\x03\x04\x14\x00", "", &["spreadsheet", "as CSV"]);
+    refuse(b"PK\x03\x04\x14\x00", "", &["archive", "or CSV"]);
 }
 
 #[test]
@@ -68,4 +68,15 @@ fn paths_without_a_file_say_what_they_are() {
 fn rows_past_the_limits_are_refused() {
     refuse("1,".repeat(20_000), "", &["line 1", "more than 16384 cells"]);
     refuse(format!("y\n1\n2\n{}", "9".repeat(200_000)), "", &["line 4", "131072 bytes"]);
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused_unread() {
+    for (start, size, limit) in [("y\n1\n", 5 << 30, "4000 MB"), ("PK\x03\x04", 1 << 27, "100 MB")]
+    {
+        let file = crate::file(start);
+        file.as_file().set_len(size).unwrap();
+        let error = read_series(file.path(), &Options::default()).unwrap_err();
+        assert!(error.to_string().contains(limit), "{error}");
+    }
 }

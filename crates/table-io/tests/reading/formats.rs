@@ -125,3 +125,12 @@ fn the_summary_names_each_guess() {
          ignored \"Note\""
     );
 }
+
+#[test]
+fn a_pound_sign_may_be_the_only_special_character() {
+    for text in ["cost\n£5\n£6.5\n", "t,Cost (£)\n1,£5.00\n2,£6.50\n", "t;cost\n1;5 £\n2;6,5 £\n"]
+    {
+        let (bytes, ..) = encoding_rs::WINDOWS_1252.encode(text);
+        assert_eq!(read(bytes, "").series[0].values, [5.0, 6.5], "{text}");
+    }
+}

@@ -6,6 +6,7 @@ mod formats;
 mod frames;
 mod properties;
 mod times;
+mod workbooks;
 
 use table_io::{Error, Options, Reading, read_series};
 
@@ -17,6 +18,7 @@ fn options(flags: &str) -> Options {
         column: flag("--column"),
         time: flag("--time"),
         id: flag("--id"),
+        sheet: flag("--sheet"),
         separator: flag("--separator").map(|word| word.parse().expect("a separator")),
         decimal: flag("--decimal").map(|word| word.parse().expect("a decimal mark")),
         date_order: flag("--date-order").map(|word| word.parse().expect("a date order")),
