@@ -10,10 +10,10 @@ pub(crate) struct Input {
     /// A CSV, .xlsx or .ods file, or - for standard input
     #[arg(help_heading = None)]
     pub(crate) file: PathBuf,
-    /// The column of values, by name or number
+    /// The column of values, by name or number; "a,b" or "all" reads a series from each
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
-    /// The column of times, or "none" for the order of the rows
+    /// The column of times, its parts as in "date,time", or "none" for the order of the rows
     #[arg(long, value_name = "NAME")]
     time: Option<String>,
     /// The column that tells series apart, or "none"

@@ -95,9 +95,11 @@ pub enum Fault {
         list(columns)
     )]
     RepeatedName { option: &'static str, name: String, columns: Vec<String> },
+    #[error("more than one column of values is named {name:?}; rename one, or leave it out")]
+    RepeatedSeries { name: String },
     #[error("column {name:?} is given two roles; --column, --time and --id must differ")]
     ColumnReused { name: String },
-    #[error("cannot tell which column {}; give {role} one of {}", role.job(), list(candidates))]
+    #[error("cannot tell which column {}; give {role} one of {}{}", role.job(), list(candidates), role.other_way())]
     AmbiguousColumn { role: Role, candidates: Vec<String> },
     #[error(
         "each row is either two numbers or one with a decimal comma; \
@@ -185,6 +187,14 @@ impl Role {
             Self::Value => "--column",
             Self::Time => "--time",
             Self::Id => "--id",
+        }
+    }
+
+    fn other_way(self) -> &'static str {
+        match self {
+            Self::Value => ", or --column all to read each as a series",
+            Self::Time => ", or the parts of one time between commas",
+            Self::Id => "",
         }
     }
 

@@ -10,9 +10,9 @@ use crate::Columns;
 /// A column is given by its name, in any letter case, or by its position counted from 1.
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// `--column`: the column of values.
+    /// `--column`: the column of values. Several between commas, or `all`, are a series each.
     pub column: Option<String>,
-    /// `--time`: the column of times, or `none` for the order of the rows.
+    /// `--time`: the column of times, its parts between commas, or `none` for the order of the rows.
     pub time: Option<String>,
     /// `--id`: the column that tells series apart, or `none` for a single series.
     pub id: Option<String>,

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::table::{Column, Kind, date};
+use super::when::is_clock;
+use crate::table::{Column, Kind};
 
 const TIME_NAMES: &str = "ds t time timestamp datetime date year quarter month week day hour \
                           period point step datum jahr fecha";
@@ -71,15 +72,14 @@ impl<'a> Clues<'a> {
 
     /// An id that differs on every row names rows, unless the times show that series interleave.
     pub(super) fn may_name_series(&self, times_repeat: bool) -> bool {
-        let names_rows = self.kind == Kind::Number || self.column.name().eq_ignore_ascii_case("id");
+        let names_rows = self.kind == Kind::Number || self.column.is_called("id");
         self.kind != Kind::Missing && (times_repeat || !self.is_distinct || !names_rows)
     }
 
     /// Whether this column tells apart most of the rows that share a time.
-    pub(super) fn separates(&self, time: &Clues) -> bool {
-        let rows = time.column.sample().count();
-        let times = time.column.sample().collect::<BTreeSet<_>>().len();
-        let pairs = time.column.sample().zip(self.column.sample()).collect::<BTreeSet<_>>().len();
+    pub(super) fn separates(&self, times: &[String]) -> bool {
+        let pairs = times.iter().zip(self.column.sample()).collect::<BTreeSet<_>>().len();
+        let (rows, times) = (times.len(), BTreeSet::from_iter(times).len());
         // Remarks that differ on every row separate anything, such as one duplicated time.
         2 * (pairs - times) > rows - times && (!self.is_distinct || 2 * times <= rows)
     }
@@ -87,7 +87,7 @@ impl<'a> Clues<'a> {
 
 impl Name {
     fn of(column: Column, is_whole: bool) -> Self {
-        if column.sample().all(date::is_time_of_day) {
+        if is_clock(column) {
             return Self::Time;
         }
         let Some(heading) = column.heading().map(str::to_lowercase) else { return Self::Other };

@@ -3,10 +3,10 @@
 use std::iter::repeat_n;
 use std::mem::take;
 
-use indexmap::IndexMap;
-
+use super::ledger::Ledger;
 use super::roles::Roles;
-use super::stamp::{Stamp, TimeReader};
+use super::stamp::Stamp;
+use super::time_reader::TimeReader;
 use super::track::Track;
 use crate::error::{CellFault, Fault};
 use crate::limits::MAX_SERIES;
@@ -15,34 +15,34 @@ use crate::table::{Kind, NumberReader, Row, Table, is_missing, is_total};
 
 pub(super) struct Gatherer<'a> {
     roles: &'a Roles<'a>,
-    pub(super) numbers: NumberReader,
+    /// One for each column of values.
+    pub(super) numbers: Vec<NumberReader>,
     pub(super) times: Option<TimeReader<'a>>,
-    pub(super) tracks: Tracks,
-    /// The place in `tracks` of the last row's series, which is usually the next row's too.
-    current: usize,
+    pub(super) ids: Ledger,
+    /// For each id, one for each column of values.
+    pub(super) tracks: Vec<Track>,
     /// How many rows of totals were left out.
     pub(super) totals: usize,
     /// Without times, only its label gives a total away. Among ids of text it may name a series.
     label_marks_total: bool,
+    has_numbers_for_ids: bool,
     empty_lines_are_cells: bool,
     /// Empty lines since the last row of a lone column. They count only if another row follows.
     pending_cells: usize,
 }
 
-/// Each series by its id, in order of first appearance.
-pub(super) type Tracks = IndexMap<Box<str>, Track>;
-
 impl<'a> Gatherer<'a> {
-    pub(super) fn new(table: &Table, roles: &'a Roles, order: Option<DateOrder>) -> Self {
+    pub(super) fn new(table: &Table, roles: &'a Roles<'a>, order: Option<DateOrder>) -> Self {
+        let has_numbers_for_ids = roles.id.is_some_and(|id| id.kind() == Kind::Number);
         Self {
             roles,
-            numbers: roles.value.number_reader(),
-            times: roles.time.map(|column| TimeReader::new(column, order)),
-            tracks: Tracks::default(),
-            current: 0,
+            numbers: roles.values.iter().map(|column| column.number_reader()).collect(),
+            times: roles.time.as_ref().map(|when| TimeReader::new(when, order, roles.id.is_some())),
+            ids: Ledger::default(),
+            tracks: Vec::new(),
             totals: 0,
-            label_marks_total: roles.time.is_none()
-                && roles.id.is_none_or(|id| id.kind() == Kind::Number),
+            label_marks_total: roles.time.is_none() && (roles.id.is_none() || has_numbers_for_ids),
+            has_numbers_for_ids,
             empty_lines_are_cells: table.empty_lines_are_cells(),
             pending_cells: 0,
         }
@@ -58,44 +58,60 @@ impl<'a> Gatherer<'a> {
             self.totals += 1;
             return Ok(());
         }
-        let cell = row.cell(self.roles.value.index);
-        let value = self.numbers.read(cell).map_err(|fault| self.roles.value.fault(row, fault))?;
-        self.turn_to(id(self.roles, row)?)?;
-        let track = &mut self.tracks[self.current];
-        if self.empty_lines_are_cells && !track.values.is_empty() {
-            self.pending_cells += row.empty_lines_above as usize + usize::from(cell.is_empty());
-            if cell.is_empty() {
-                return Ok(());
+        let first = self.first_track(row)?;
+        if self.empty_lines_are_cells && self.defer_gap(row) {
+            return Ok(());
+        }
+        let columns = self.roles.values.iter().zip(&mut self.numbers);
+        for ((column, numbers), track) in columns.zip(&mut self.tracks[first..]) {
+            let value = numbers.read(row.cell(column.index));
+            track.push(value.map_err(|fault| column.fault(row, fault))?);
+            if let Some(stamp) = stamp {
+                track.timeline.push(stamp, row.line);
             }
-            track.values.extend(repeat_n(f64::NAN, take(&mut self.pending_cells)));
-        }
-        track.values.push(value);
-        if let Some(stamp) = stamp {
-            track.timeline.push(stamp, row.line);
         }
         Ok(())
     }
 
-    /// Makes the series called `id` the current one.
+    /// Counts the empty lines of a lone column, and adds them once a value follows. Returns
+    /// whether `row` is itself one to wait for.
+    fn defer_gap(&mut self, row: Row) -> bool {
+        let values = &mut self.tracks[0].values;
+        if values.is_empty() {
+            return false;
+        }
+        let is_empty = row.cell(0).is_empty();
+        self.pending_cells += row.empty_lines_above as usize + usize::from(is_empty);
+        if !is_empty {
+            values.extend(repeat_n(f64::NAN, take(&mut self.pending_cells)));
+        }
+        is_empty
+    }
+
+    /// Where the tracks of the row's id start.
     #[inline]
-    fn turn_to(&mut self, id: &str) -> Result<(), Fault> {
-        // Ids are short, so comparing them in line beats the call that `==` makes.
-        let current = self.tracks.get_index(self.current);
-        if !current.is_some_and(|(current, _)| current.bytes().eq(id.bytes())) {
-            self.current = self.tracks.get_index_of(id).map_or_else(|| self.start(id), Ok)?;
-        }
-        Ok(())
+    fn first_track(&mut self, row: Row) -> Result<usize, Fault> {
+        let id = self.roles.id.map_or("", |column| row.cell(column.index));
+        let number = self.ids.find(id).map_or_else(|| self.start(id, row), Ok)?;
+        Ok(number * self.numbers.len())
     }
 
-    fn start(&mut self, id: &str) -> Result<usize, Fault> {
-        if self.tracks.len() == MAX_SERIES {
+    fn start(&mut self, id: &str, row: Row) -> Result<usize, Fault> {
+        // Among words, `NA` may be North America.
+        let is_absent = id.is_empty() || (self.has_numbers_for_ids && is_missing(id));
+        if let Some(column) = self.roles.id.filter(|_| is_absent) {
+            return Err(column.fault(row, CellFault::NoId));
+        }
+        let count = self.tracks.len() + self.numbers.len();
+        if count > MAX_SERIES {
             return Err(Fault::TooManySeries);
         }
         // The series before is most likely complete, and its spare room would stay unused.
-        if let Some((_, previous)) = self.tracks.last_mut() {
+        if let Some(previous) = self.tracks.last_mut().filter(|track| track.values.len() > 1) {
             previous.values.shrink_to_fit();
         }
-        Ok(self.tracks.insert_full(id.into(), Track::default()).0)
+        self.tracks.resize_with(count, Track::default);
+        Ok(self.ids.add(id))
     }
 
     #[inline]
@@ -106,16 +122,7 @@ impl<'a> Gatherer<'a> {
     /// Whether a row without a time can be left out: it is a total, or has no value either.
     fn pass_over(&mut self, row: Row) -> bool {
         self.totals += usize::from(is_total(row.cell(0)));
-        let mut cells = self.roles.time.iter().chain([&self.roles.value]);
+        let mut cells = self.roles.time.iter().map(|when| &when.first).chain(&self.roles.values);
         is_total(row.cell(0)) || cells.all(|column| is_missing(row.cell(column.index)))
-    }
-}
-
-#[inline]
-fn id<'a>(roles: &Roles, row: Row<'a>) -> Result<&'a str, Fault> {
-    let Some(column) = roles.id else { return Ok("") };
-    match row.cell(column.index) {
-        "" => Err(column.fault(row, CellFault::NoId)),
-        id => Ok(id),
     }
 }

@@ -3,25 +3,31 @@
 mod clues;
 mod gather;
 mod lattice;
+mod ledger;
 mod roles;
 mod stamp;
 mod summary;
+mod time_reader;
 mod timeline;
 mod track;
+mod when;
 
 use std::cmp::Ordering;
 use std::path::Path;
 
 use dataset::Series;
-use gather::{Gatherer, Tracks};
+use gather::Gatherer;
+use ledger::Ledger;
 use roles::Roles;
-use stamp::{Evidence, TimeReader};
+use stamp::{Calendar, Stamp};
 use summary::{Findings, summarise};
-use track::Changes;
+use time_reader::{Evidence, TimeReader};
+use track::{Arranger, Track};
+use when::When;
 
 use crate::error::{Error, Fault};
 use crate::options::{DateOrder, Options};
-use crate::table::{self, Column, Contents};
+use crate::table::{self, Column, Contents, NumberReader};
 
 /// The series of a file, and how they were read.
 #[derive(Debug)]
@@ -48,7 +54,7 @@ pub struct Unusable {
 /// The names of the columns that were used, as [`Options`] accepts them.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Columns {
-    /// The column of values.
+    /// The column of values, or in wide form what `--column` was given.
     pub column: String,
     /// The column of times.
     pub time: Option<String>,
@@ -67,18 +73,19 @@ fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
     let mut gatherer = Gatherer::new(&table, &roles, options.date_order);
     rows.for_each(|row| gatherer.add(row))?;
 
-    let Gatherer { numbers, times, tracks, totals, .. } = gatherer;
-    let mut findings = Findings {
-        decimal: numbers.mark(),
-        time_remark: times.as_ref().and_then(TimeReader::remark),
-        date_order: times.map_or(Ok(None), |times| date_order(times.evidence(), &tracks))?,
-        totals,
-        changes: Changes::default(),
-    };
-    let (series, unusable) = assemble(tracks, &roles, &mut findings)?;
+    let Gatherer { numbers, times, ids, tracks, totals, .. } = gatherer;
+    let time_remark = times.as_ref().and_then(TimeReader::remark);
+    let (evidence, shared) = times.map_or((Evidence::Irrelevant, Vec::new()), TimeReader::finish);
+    let date_order = date_order(evidence, &tracks, &shared)?;
+    let order = date_order.unwrap_or(DateOrder::DayFirst);
+    let mut arranger = Arranger::new(Calendar { order, shared: &shared });
+    let (series, unusable) = assemble(ids, tracks, &roles, &mut arranger)?;
+
+    let marks = numbers.iter().filter_map(NumberReader::mark).collect();
+    let findings = Findings { marks, date_order, time_remark, totals, changes: arranger.changes };
     let columns = Columns {
-        column: roles.value.name(),
-        time: roles.time.map(Column::name),
+        column: roles.values_name(options),
+        time: roles.time.as_ref().map(When::name),
         id: roles.id.map(Column::name),
     };
     Ok(Reading {
@@ -91,8 +98,13 @@ fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
 
 /// Where no date settles the order, the grid may: the firsts of each month over two years, read
 /// the wrong way, are two clumps of twelve days.
-fn date_order(evidence: Evidence, tracks: &Tracks) -> Result<Option<DateOrder>, Fault> {
-    let regular = |order| tracks.values().filter(|track| track.fit(order).is_ok()).count();
+fn date_order(
+    evidence: Evidence,
+    tracks: &[Track],
+    shared: &[Stamp],
+) -> Result<Option<DateOrder>, Fault> {
+    let regular =
+        |order| tracks.iter().filter(|track| track.fit(Calendar { order, shared }).is_ok()).count();
     match evidence {
         Evidence::Irrelevant => Ok(None),
         Evidence::Settled(order) => Ok(Some(order)),
@@ -108,17 +120,17 @@ fn date_order(evidence: Evidence, tracks: &Tracks) -> Result<Option<DateOrder>, 
 
 /// Parts the usable series from the others. There must be a usable one.
 fn assemble(
-    tracks: Tracks,
+    ids: Ledger,
+    tracks: Vec<Track>,
     roles: &Roles,
-    findings: &mut Findings,
+    arranger: &mut Arranger,
 ) -> Result<(Vec<Series>, Vec<Unusable>), Fault> {
-    let column = roles.value.name();
-    let order = findings.date_order.unwrap_or(DateOrder::DayFirst);
-
     let (mut series, mut unusable) = (Vec::with_capacity(tracks.len()), Vec::new());
-    for (id, track) in tracks {
-        let id = if roles.id.is_some() { id.into() } else { column.clone() };
-        match track.into_series(id, &column, order, &mut findings.changes) {
+    let names = ids.into_texts().flat_map(|id| {
+        roles.values.iter().map(move |&column| (roles.series_name(&id, column), column))
+    });
+    for (track, (id, column)) in tracks.into_iter().zip(names) {
+        match arranger.series(track, id, column) {
             Ok(usable) => series.push(usable),
             Err(left_out) => unusable.push(left_out),
         }
@@ -127,8 +139,8 @@ fn assemble(
         return Ok((series, unusable));
     }
     Err(match unusable.into_iter().next() {
-        None => Fault::NoValues { column },
-        Some(Unusable { reason, .. }) if roles.id.is_none() => reason,
+        None => Fault::NoValues { column: roles.values[0].name() },
+        Some(Unusable { reason, .. }) if roles.id.is_none() && roles.values.len() == 1 => reason,
         Some(Unusable { id, reason }) => Fault::NoneUsable { id, reason: Box::new(reason) },
     })
 }

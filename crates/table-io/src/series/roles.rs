@@ -3,14 +3,21 @@
 //! Times are settled first, then ids, then values. A column of numbers takes another role than
 //! value only on the strength of its name or of counting, and never if it is the last one.
 
+use std::collections::BTreeSet;
+
 use super::clues::{Clues, Name};
+use super::when::When;
 use crate::error::{Fault, Role};
 use crate::options::{Options, Separator};
 use crate::table::{self, Column, Kind, Table};
 
+/// What `--column` takes for every column of values.
+const ALL: &str = "all";
+
 pub(super) struct Roles<'a> {
-    pub(super) value: Column<'a>,
-    pub(super) time: Option<Column<'a>>,
+    /// One column, or in wide form one for each series.
+    pub(super) values: Vec<Column<'a>>,
+    pub(super) time: Option<When<'a>>,
     pub(super) id: Option<Column<'a>>,
     /// The other columns, less those with neither a name nor anything in them.
     pub(super) unused: Vec<Column<'a>>,
@@ -23,71 +30,131 @@ struct Pool<'a> {
     needs_value: bool,
 }
 
+impl Roles<'_> {
+    /// What to call the series in `column` on the rows of `id`.
+    pub(super) fn series_name(&self, id: &str, column: Column) -> String {
+        match (self.id, self.values.len()) {
+            (None, _) => column.name(),
+            (Some(_), 1) => id.to_owned(),
+            (Some(_), _) => format!("{id}: {}", column.name()),
+        }
+    }
+
+    /// The values as `--column` takes them.
+    pub(super) fn values_name(&self, options: &Options) -> String {
+        let usual = options.usual.as_ref().map(|usual| &usual.column);
+        match (&self.values[..], options.column.as_ref().or(usual)) {
+            ([_, _, ..], Some(given)) => given.clone(),
+            _ => self.values[0].name(),
+        }
+    }
+}
+
 pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a>, Fault> {
     let options = &with_usual_columns(table, options);
     let mut pool =
         Pool { table, free: table.columns().map(Clues::of).collect(), needs_value: true };
-    let mut stated = |role, name: &Option<String>| match name {
-        Some(name) if role == Role::Value || !name.eq_ignore_ascii_case("none") => {
-            pool.take_named(role, name).map(Some)
-        }
-        _ => Ok(None),
+    let mut values = pool.take_stated(Role::Value, options.column.as_deref())?;
+    let parts = pool.take_stated(Role::Time, options.time.as_deref())?;
+    let mut id = pool.take_stated(Role::Id, options.id.as_deref())?.pop();
+    pool.needs_value = values.is_empty();
+    let mut time = match parts.split_first() {
+        Some((&first, finer)) => Some(finer.iter().copied().fold(When::new(first), When::and)),
+        None if options.time.is_none() => pool.take_time()?,
+        None => None,
     };
-    let value = stated(Role::Value, &options.column)?;
-    let mut time = stated(Role::Time, &options.time)?;
-    let mut id = stated(Role::Id, &options.id)?;
-    pool.needs_value = value.is_none();
-    if options.time.is_none() {
-        time = pool.take_one(Role::Time, pool.time_candidates()?)?;
-    }
     if options.id.is_none() {
         id = pool.take_one(Role::Id, pool.id_candidates(time.as_ref())?)?;
     }
-    let value = value.map_or_else(|| pool.take_value(time.as_ref()), Ok)?;
+    if values.is_empty() {
+        values = pool.take_values(time.as_ref(), options.column.is_some())?;
+    }
     // Row labels run on from one series to the next, so they are not the times of any.
-    let is_row_label = |time: &Clues| time.name == Name::Index && time.kind == Kind::Number;
-    pool.free.extend(time.take_if(|t| options.time.is_none() && id.is_some() && is_row_label(t)));
-    Ok(Roles {
-        value: value.column,
-        time: time.map(|clues| clues.column),
-        id: id.map(|clues| clues.column),
-        unused: pool.free.iter().filter(|c| !c.column.is_padding()).map(|c| c.column).collect(),
-    })
+    let is_row_label = |time: &mut When| {
+        time.first.kind() == Kind::Number && Clues::of(time.first).name == Name::Index
+    };
+    let labels = time.take_if(|time| options.time.is_none() && id.is_some() && is_row_label(time));
+    let unused = pool.free.iter().map(|clues| clues.column).chain(labels.map(|time| time.first));
+    refuse_namesakes(&values)?;
+    Ok(Roles { values, time, id, unused: unused.filter(|column| !column.is_padding()).collect() })
+}
+
+/// In wide form, a column's name is the id of its series.
+fn refuse_namesakes(values: &[Column]) -> Result<(), Fault> {
+    let mut seen = BTreeSet::new();
+    let repeated =
+        values.iter().map(|column| column.name()).find(|name| !seen.insert(name.clone()));
+    repeated.map_or(Ok(()), |name| Err(Fault::RepeatedSeries { name }))
 }
 
 /// States each usual column that the file has and that the user has given no other role.
 fn with_usual_columns(table: &Table, options: &Options) -> Options {
     let mut filled = options.clone();
     let Some(usual) = &options.usual else { return filled };
-    let place = |name: &String| find(table, Role::Value, name).ok().map(|column| column.index);
+    let places = |role, name: &str| -> Option<Vec<usize>> {
+        Some(find(table, role, name).ok()?.iter().map(|column| column.index).collect())
+    };
     let stated =
-        [&options.column, &options.time, &options.id].map(|name| name.as_ref().and_then(place));
-    let is_free = |name: &&String| place(name).is_some() && !stated.contains(&place(name));
+        [(Role::Value, &options.column), (Role::Time, &options.time), (Role::Id, &options.id)];
+    let stated = stated.iter().filter_map(|(role, name)| places(*role, name.as_ref()?));
+    let taken: Vec<_> = stated.flatten().collect();
+    let is_free = |role, name| {
+        places(role, name).is_some_and(|places| places.iter().all(|place| !taken.contains(place)))
+    };
     let roles = [
-        (&mut filled.column, Some(&usual.column)),
-        (&mut filled.time, usual.time.as_ref()),
-        (&mut filled.id, usual.id.as_ref()),
+        (Role::Value, &mut filled.column, Some(&usual.column)),
+        (Role::Time, &mut filled.time, usual.time.as_ref()),
+        (Role::Id, &mut filled.id, usual.id.as_ref()),
     ];
-    for (role, name) in roles {
-        *role = role.take().or(name.filter(is_free).cloned());
+    for (role, option, name) in roles {
+        *option = option.take().or(name.filter(|name| is_free(role, name)).cloned());
     }
     filled
 }
 
 impl<'a> Pool<'a> {
-    fn take_named(&mut self, role: Role, name: &str) -> Result<Clues<'a>, Fault> {
-        let column = find(self.table, role, name)?;
-        let place = self.free.iter().position(|clues| clues.column.index == column.index);
-        let place = place.ok_or_else(|| Fault::ColumnReused { name: column.name() })?;
-        Ok(self.free.remove(place))
+    fn take_stated(&mut self, role: Role, given: Option<&str>) -> Result<Vec<Column<'a>>, Fault> {
+        let columns = given.map_or(Ok(Vec::new()), |given| find(self.table, role, given))?;
+        for column in &columns {
+            let place = self.free.iter().position(|clues| clues.column.index == column.index);
+            self.free.remove(place.ok_or_else(|| Fault::ColumnReused { name: column.name() })?);
+        }
+        Ok(columns)
     }
 
-    fn take_one(&mut self, role: Role, places: Vec<usize>) -> Result<Option<Clues<'a>>, Fault> {
+    fn take_one(&mut self, role: Role, places: Vec<usize>) -> Result<Option<Column<'a>>, Fault> {
         match places[..] {
             [] => Ok(None),
-            [place] => Ok(Some(self.free.remove(place))),
+            [place] => Ok(Some(self.free.remove(place).column)),
             _ => Err(self.ambiguous(role, &places)),
         }
+    }
+
+    /// Takes the coarsest part of the time, and then each finer one.
+    fn take_time(&mut self) -> Result<Option<When<'a>>, Fault> {
+        let mut places = self.time_candidates()?;
+        let finer = |place: usize| self.finer_part(&When::new(self.free[place].column));
+        if let Some(&coarsest) = places.iter().find(|&&place| finer(place).is_some()) {
+            // Two columns of dates remain a real choice.
+            places.retain(|&place| place == coarsest || self.free[place].kind == Kind::Date);
+        }
+        let Some(mut time) = self.take_one(Role::Time, places)?.map(When::new) else {
+            return Ok(None);
+        };
+        while let Some(place) = self.finer_part(&time) {
+            time = time.and(self.free.remove(place).column);
+        }
+        Ok(Some(time))
+    }
+
+    fn finer_part(&self, time: &When<'a>) -> Option<usize> {
+        self.best(&[
+            // A quarter is no use beside a month.
+            &|c| !c.column.is_called("quarter") && time.is_refined_by(c.column),
+            &|c| time.is_refined_by(c.column),
+        ])
+        .first()
+        .copied()
     }
 
     fn ambiguous(&self, role: Role, places: &[usize]) -> Fault {
@@ -96,8 +163,8 @@ impl<'a> Pool<'a> {
     }
 
     /// The places in `free` of the columns that pass the first test that any column passes.
-    fn best(&self, tests: &[&dyn Fn(&Clues) -> bool]) -> Vec<usize> {
-        let passing = |test: &&dyn Fn(&Clues) -> bool| -> Vec<usize> {
+    fn best(&self, tests: &[&dyn Fn(&Clues<'a>) -> bool]) -> Vec<usize> {
+        let passing = |test: &&dyn Fn(&Clues<'a>) -> bool| -> Vec<usize> {
             (0..self.free.len()).filter(|&place| test(&self.free[place])).collect()
         };
         tests.iter().map(passing).find(|places| !places.is_empty()).unwrap_or_default()
@@ -148,14 +215,18 @@ impl<'a> Pool<'a> {
         Ok(places)
     }
 
-    fn id_candidates(&self, time: Option<&Clues>) -> Result<Vec<usize>, Fault> {
-        let times_repeat = time.is_some_and(|time| !time.is_distinct);
+    fn id_candidates(&self, time: Option<&When>) -> Result<Vec<usize>, Fault> {
+        let times = time.map(When::sample);
+        let times_repeat =
+            times.as_ref().is_some_and(|t| t.len() == 1 || BTreeSet::from_iter(t).len() < t.len());
         let is_label = |c: &Clues| c.kind == Kind::Text && c.name != Name::Time && c.is_full;
         let is_numbering = |c: &Clues| c.numbers_runs && c.name == Name::Other && self.can_spare(c);
         let places = self.best(&[
             &|c| c.name == Name::Id && c.may_name_series(times_repeat) && self.can_spare(c),
-            &|c| match time {
-                Some(time) => (is_label(c) || is_numbering(c)) && times_repeat && c.separates(time),
+            &|c| match &times {
+                Some(times) => {
+                    (is_label(c) || is_numbering(c)) && times_repeat && c.separates(times)
+                }
                 None => (is_label(c) && c.is_in_runs) || is_numbering(c),
             },
             // The first series may be longer than the sample.
@@ -169,28 +240,45 @@ impl<'a> Pool<'a> {
         Ok(places)
     }
 
-    fn take_value(&mut self, time: Option<&Clues>) -> Result<Clues<'a>, Fault> {
-        let is_called = |c: &Clues, name| c.column.name().eq_ignore_ascii_case(name);
+    /// Takes the one column of values that is left, or `all` of them.
+    fn take_values(&mut self, time: Option<&When>, all: bool) -> Result<Vec<Column<'a>>, Fault> {
+        let is_beside_ds = time.is_some_and(|time| time.first.is_called("ds"));
+        // In wide form, a series may start below the sample.
+        let is_late = |c: &Clues| all && c.kind == Kind::Missing && !c.column.is_padding();
         let places = self.best(&[
             // Forecasting libraries keep the target in `y` beside `ds`, and regressors after it.
-            &|c| is_called(c, "y") && time.is_some_and(|time| is_called(time, "ds")),
-            &|c| c.may_be_value() && !matches!(c.name, Name::Time | Name::Id),
+            &|c| !all && is_beside_ds && c.column.is_called("y"),
+            &|c| (c.may_be_value() || is_late(c)) && !matches!(c.name, Name::Time | Name::Id),
             &|c| c.may_be_value(),
             &|c| c.kind == Kind::Number,
             // Reading the one column that is left reports its first fault.
             &|_| self.free.len() == 1,
         ]);
-        if places.len() == 2 && could_be_decimal_commas(self.table) {
+        if !all && places.len() == 2 && could_be_decimal_commas(self.table) {
             return Err(Fault::AmbiguousComma);
         }
-        let value = self.take_one(Role::Value, places)?;
-        value.ok_or_else(|| Fault::NoValueColumn { columns: names(self.table) })
+        if places.is_empty() {
+            return Err(Fault::NoValueColumn { columns: names(self.table) });
+        } else if places.len() > 1 && !all {
+            return Err(self.ambiguous(Role::Value, &places));
+        }
+        let mut values: Vec<_> = places.iter().rev().map(|&p| self.free.remove(p).column).collect();
+        values.reverse();
+        Ok(values)
     }
 }
 
-fn find<'a>(table: &'a Table, role: Role, name: &str) -> Result<Column<'a>, Fault> {
+/// The columns that `given` names: one, several between commas, or none if it is the role's
+/// keyword. A column that is itself called `all` or `a,b` comes first.
+fn find<'a>(table: &'a Table, role: Role, given: &str) -> Result<Vec<Column<'a>>, Fault> {
     let columns: Vec<_> = names(table).into_iter().enumerate().collect();
-    table::find(&columns, role.flag(), name).map(|index| table.column(index))
+    let one = |name| table::find(&columns, role.flag(), name).map(|index| table.column(index));
+    match one(given) {
+        _ if role != Role::Value && given.eq_ignore_ascii_case("none") => Ok(Vec::new()),
+        Err(_) if role == Role::Value && given.eq_ignore_ascii_case(ALL) => Ok(Vec::new()),
+        Err(_) if role != Role::Id && given.contains(',') => given.split(',').map(one).collect(),
+        found => found.map(|column| vec![column]),
+    }
 }
 
 fn names(table: &Table) -> Vec<String> {

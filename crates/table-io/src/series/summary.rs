@@ -5,12 +5,12 @@ use dataset::Series;
 use super::roles::Roles;
 use super::track::Changes;
 use crate::options::{DateOrder, Decimal};
-use crate::table::Table;
+use crate::table::{Column, Table};
 use crate::wording::{count, join, list, sentence, skipped};
 
 /// What was learned or done while the rows were read.
 pub(super) struct Findings {
-    pub(super) decimal: Option<Decimal>,
+    pub(super) marks: Vec<Decimal>,
     pub(super) date_order: Option<DateOrder>,
     pub(super) time_remark: Option<&'static str>,
     pub(super) totals: usize,
@@ -25,15 +25,18 @@ pub(super) fn summarise(
 ) -> String {
     let values = || series.iter().flat_map(|series| &series.values);
     let missing = values().filter(|value| value.is_nan()).count();
-    let unused: Vec<_> = roles.unused.iter().map(|column| column.name()).collect();
+    let names = |columns: &[Column]| list(&Vec::from_iter(columns.iter().map(|c| c.name())));
     let contents = [
-        Some(format!("{} of {:?}", count(values().count() - missing, "value"), roles.value.name())),
-        roles.id.map(|id| format!("{} series by {:?}", series.len(), id.name())),
+        Some(format!("{} of {}", count(values().count() - missing, "value"), names(&roles.values))),
+        match roles.id {
+            Some(id) => Some(format!("{} series by {:?}", series.len(), id.name())),
+            None => (roles.values.len() > 1).then(|| format!("{} series", series.len())),
+        },
         Some(spacing(roles, series)),
         (missing > 0).then(|| format!("{missing} missing")),
     ];
     let format = [
-        Some(table.describe(found.decimal.into_iter())),
+        Some(table.describe(found.marks.iter().copied())),
         found.date_order.map(|order| order.to_string()),
         found.time_remark.map(str::to_owned),
     ];
@@ -42,15 +45,15 @@ pub(super) fn summarise(
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(found.changes.duplicates, "duplicate row"),
         skipped(found.totals, "totals row"),
-        (!unused.is_empty()).then(|| format!("ignored {}", list(&unused))),
+        (!roles.unused.is_empty()).then(|| format!("ignored {}", names(&roles.unused))),
     ];
     sentence([join(contents), join(format), join(tidying)])
 }
 
 fn spacing(roles: &Roles, series: &[Series]) -> String {
-    let mut steps = series.iter().map(|series| series.grid.to_string());
+    let mut steps = series.chunk_by(|a, b| a.grid == b.grid).map(|same| same[0].grid.to_string());
     let first = steps.next().unwrap_or_default();
-    match roles.time {
+    match &roles.time {
         None => first,
         Some(time) if steps.all(|step| step == first) => format!("{first} by {:?}", time.name()),
         Some(time) => format!("in differing steps by {:?}", time.name()),

@@ -2,8 +2,7 @@
 
 use dataset::Grid;
 
-use super::stamp::{Form, Stamp, Time};
-use crate::options::DateOrder;
+use super::stamp::{Calendar, Form, Stamp, Time};
 
 #[derive(Default)]
 pub(super) struct Timeline {
@@ -54,12 +53,22 @@ impl Timeline {
         })
     }
 
+    /// Whether `other` has the same times in the same order, on whatever lines.
+    pub(super) fn has_times_of(&self, other: &Self) -> bool {
+        let times = |run: &Run| (run.form, run.ticks, run.tick_step, run.rows);
+        self.runs.iter().map(times).eq(other.runs.iter().map(times))
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
     /// Each row's time and line, in file order.
-    pub(super) fn rows(&self, order: DateOrder) -> impl Iterator<Item = (Time, u32)> + Clone {
+    pub(super) fn rows(&self, calendar: Calendar) -> impl Iterator<Item = (Time, u32)> + Clone {
         self.runs.iter().flat_map(move |run| {
             (0..run.rows).map(move |index| {
                 let (ticks, line) = run.row(index);
-                (Stamp { ticks, form: run.form }.resolve(order), line)
+                (Stamp { ticks, form: run.form }.resolve(calendar), line)
             })
         })
     }

@@ -4,10 +4,10 @@ use dataset::{Grid, Series};
 
 use super::Unusable;
 use super::lattice::{Lattice, Misfit};
-use super::stamp::Time;
+use super::stamp::{Calendar, Time};
 use super::timeline::Timeline;
 use crate::error::Fault;
-use crate::options::DateOrder;
+use crate::table::Column;
 
 #[derive(Default)]
 pub(super) struct Track {
@@ -23,65 +23,106 @@ pub(super) struct Changes {
     pub(super) duplicates: usize,
 }
 
+/// Puts one track after another on its grid.
+pub(super) struct Arranger<'a> {
+    calendar: Calendar<'a>,
+    pub(super) changes: Changes,
+    /// The latest times that needed no moving, and their grid. The next are often the same.
+    precedent: Option<(Timeline, Grid)>,
+}
+
 impl Track {
-    pub(super) fn fit(&self, order: DateOrder) -> Result<Lattice, Misfit> {
-        Lattice::fit(self.timeline.rows(order).map(|(time, _)| time))
+    pub(super) fn fit(&self, calendar: Calendar) -> Result<Lattice, Misfit> {
+        Lattice::fit(self.timeline.rows(calendar).map(|(time, _)| time))
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, value: f64) {
+        // Doubling would leave much unused when thousands of series grow side by side.
+        if self.values.len() == self.values.capacity() {
+            self.values.reserve_exact(self.values.len() / 4 + 8);
+        }
+        self.values.push(value);
+    }
+}
+
+impl<'a> Arranger<'a> {
+    pub(super) fn new(calendar: Calendar<'a>) -> Self {
+        Self { calendar, changes: Changes::default(), precedent: None }
     }
 
     /// The series called `id`, whose values came from `column`.
-    pub(super) fn into_series(
-        mut self,
+    pub(super) fn series(
+        &mut self,
+        track: Track,
         id: String,
-        column: &str,
-        order: DateOrder,
-        changes: &mut Changes,
+        column: Column,
     ) -> Result<Series, Unusable> {
-        let grid = if self.values.iter().all(|value| value.is_nan()) {
-            Err(Fault::NoValues { column: column.to_owned() })
-        } else if self.timeline.rows(order).next().is_none() {
-            Ok(Grid::rows())
+        let Track { mut values, timeline } = track;
+        let grid = if values.iter().all(|value| value.is_nan()) {
+            Err(Fault::NoValues { column: column.name() })
         } else {
-            self.timeline.even_steps().map_or_else(|| self.arrange(order, changes), Ok)
+            self.known_grid(&timeline).map_or_else(|| self.arrange(&mut values, timeline), Ok)
         };
-        self.values.shrink_to_fit();
+        values.shrink_to_fit();
         match grid {
-            Ok(grid) => Ok(Series { id, values: self.values, grid }),
+            Ok(grid) => Ok(Series { id, values, grid }),
             Err(reason) => Err(Unusable { id, reason }),
         }
     }
 
+    /// The grid of times that need no fitting and no sorting.
+    fn known_grid(&self, timeline: &Timeline) -> Option<Grid> {
+        match &self.precedent {
+            _ if timeline.is_empty() => Some(Grid::rows()),
+            Some((times, grid)) if timeline.has_times_of(times) => Some(*grid),
+            _ => timeline.even_steps(),
+        }
+    }
+
     /// Moves each value to its place on the grid of the times.
-    fn arrange(&mut self, order: DateOrder, changes: &mut Changes) -> Result<Grid, Fault> {
-        let rows = self.timeline.rows(order);
-        let lattice = self.fit(order).map_err(|misfit| explain(misfit, rows.clone()))?;
-        let places = rows.clone().map(|(time, _)| lattice.place(time));
-        if places.clone().eq(0..lattice.places) {
-            return Ok(lattice.grid);
+    fn arrange(&mut self, values: &mut Vec<f64>, timeline: Timeline) -> Result<Grid, Fault> {
+        let rows = || timeline.rows(self.calendar);
+        let times = || rows().map(|(time, _)| time);
+        let lattice = Lattice::fit(times()).map_err(|misfit| explain(misfit, rows()))?;
+        let places = || times().map(|time| lattice.place(time));
+        if places().eq(0..lattice.places) {
+            self.precedent = Some((timeline, lattice.grid));
+        } else {
+            self.changes.duplicates += spread(values, rows(), &lattice)?;
+            self.changes.sorted |= !places().is_sorted();
         }
-        // Values are never infinite, so infinity can mark a place that no row has reached.
-        let mut placed = vec![f64::INFINITY; lattice.places];
-        let mut duplicates = 0;
-        for ((time, line), &value) in rows.clone().zip(&self.values) {
-            let place = lattice.place(time);
-            let earlier = std::mem::replace(&mut placed[place], value);
-            if earlier == value || (earlier.is_nan() && value.is_nan()) {
-                duplicates += 1;
-            } else if !earlier.is_infinite() {
-                let first = rows.clone().find(|&(other, _)| lattice.place(other) == place);
-                let lines = [first.map_or(line, |(_, line)| line), line];
-                return Err(Fault::Conflict {
-                    lines,
-                    time: time.to_string(),
-                    values: [earlier, value],
-                });
-            }
-        }
-        placed.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);
-        changes.duplicates += duplicates;
-        changes.sorted |= !places.is_sorted();
-        self.values = placed;
         Ok(lattice.grid)
     }
+}
+
+/// Puts the value of each of `rows` in its place, and counts the rows that only repeat another.
+fn spread(
+    values: &mut Vec<f64>,
+    rows: impl Iterator<Item = (Time, u32)> + Clone,
+    lattice: &Lattice,
+) -> Result<usize, Fault> {
+    // Values are never infinite, so infinity can mark a place that no row has reached.
+    let mut placed = vec![f64::INFINITY; lattice.places];
+    let mut duplicates = 0;
+    for ((time, line), &value) in rows.clone().zip(values.iter()) {
+        let place = lattice.place(time);
+        let earlier = std::mem::replace(&mut placed[place], value);
+        if earlier == value || (earlier.is_nan() && value.is_nan()) {
+            duplicates += 1;
+        } else if !earlier.is_infinite() {
+            let first = rows.clone().find(|&(other, _)| lattice.place(other) == place);
+            let lines = [first.map_or(line, |(_, line)| line), line];
+            return Err(Fault::Conflict {
+                lines,
+                time: time.to_string(),
+                values: [earlier, value],
+            });
+        }
+    }
+    placed.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);
+    *values = placed;
+    Ok(duplicates)
 }
 
 /// Points at the neighbouring times that are likeliest to be at fault.

@@ -158,6 +158,11 @@ impl<'a> Column<'a> {
         heading.map_or_else(|| self.name_by_position(), str::to_owned)
     }
 
+    /// Whether the heading is `name` in any letter case.
+    pub(crate) fn is_called(self, name: &str) -> bool {
+        self.heading().is_some_and(|heading| heading.eq_ignore_ascii_case(name))
+    }
+
     pub(crate) fn name_by_position(self) -> String {
         format!("column {}", self.index + 1)
     }

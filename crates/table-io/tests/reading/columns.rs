@@ -66,7 +66,7 @@ fn a_real_choice_lists_the_candidates() {
     refuse(prices, "", &["--column one of \"Open\", \"Close\""]);
     check(prices, "--column close", "daily from 2024-01-01: 2 4");
     check(prices, "--column 2", "daily from 2024-01-01: 1 3");
-    refuse("year,month,y\n2020,1,3\n2020,2,4\n", "", &["--time one of \"year\", \"month\""]);
+    refuse("step,hour,y\n1,1,3\n2,2,4\n", "", &["--time one of \"step\", \"hour\""]);
 }
 
 #[test]

@@ -42,6 +42,7 @@ fn rows_that_do_not_fit_are_refused() {
     refuse("t a b\n1 5 6\n2   7\n3 8 9\n", "--column a", &["line 3 has 2 cells"]);
     refuse("t,y,note\n1,5,a\n2,6,\"b\n3,7,c\n", "", &["line 3", "never closed"]);
     refuse("series,y\na,5\n,6\n", "", &["line 3", "is not an id"]);
+    refuse("series,y\n1,5\n1,6\nNaN,7\n", "", &["line 4", "is not an id"]);
     refuse("t,y\n1,5\n,6\n", "", &["line 3", "is not a time"]);
 }
 

@@ -6,6 +6,7 @@ mod formats;
 mod frames;
 mod properties;
 mod times;
+mod wide;
 mod workbooks;
 
 use table_io::{Error, Options, Reading, read_series};

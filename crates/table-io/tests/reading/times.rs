@@ -107,3 +107,51 @@ fn a_faulty_series_costs_the_others_nothing() {
     assert_eq!(ids, ["clash", "blank", "far"]);
     refuse(faulty, "", &["no series is usable", "\"clash\"", "lines 2 and 3"]);
 }
+
+#[test]
+fn a_time_in_parts_is_put_together() {
+    let hours = "Date,Time,y\n31/01/2024,23:00,1\n31/01/2024,22:00,2\n01/02/2024,01:00,3\n";
+    check(hours, "", "hourly from 2024-01-31T22:00:00: 2 1 NaN 3");
+    assert_eq!(read(hours, "").columns.time.unwrap(), "Date,Time");
+    refuse(format!("{hours}01/02/2024,noon,4\n"), "", &["line 5", "\"01/02/2024 noon\" is not"]);
+
+    let months = "monthly from 2020-11-01: 3 4 NaN 5";
+    check("year,month,y\n2020,11,3\n2020,12,4\n2021,2,5\n", "", months);
+    check("Month,Year,y\nNov,2020,3\nDec,2020,4\nFeb,2021,5\n", "", months);
+    check("a,b,y\n2020,11,3\n2020,12,4\n2021,2,5\n", "--time a,b", months);
+    check("year,quarter,y\n2020,3,3\n2020,4,4\n2021,1,5\n", "", "quarterly from 2020-07-01: 3 4 5");
+    check(
+        "year,month,day,y\n2020,1,30,3\n2020,1,31,4\n2020,2,1,5\n",
+        "",
+        "daily from 2020-01-30: 3 4 5",
+    );
+    check(
+        "year,month,day,y\n2020,2,1,3\n2020,2,2,4\n2020,2,3,5\n",
+        "",
+        "daily from 2020-02-01: 3 4 5",
+    );
+}
+
+#[test]
+fn the_minute_of_a_daily_reading_is_no_part_of_its_time() {
+    check(
+        "date,time,y\n2024-01-01,07:12,1\n2024-01-02,07:45,2\n",
+        "",
+        "daily from 2024-01-01: 1 2",
+    );
+}
+
+#[test]
+fn series_may_share_some_dates_or_more_than_are_remembered() {
+    let file = "id,ds,y\na,2024-01,1\nb,2024-03,2\na,2024-02,3\nb,2024-01,4\nb,2024-02,5\n";
+    check(file, "", "a monthly from 2024-01-01: 1 3 | b monthly from 2024-01-01: 4 5 2");
+
+    let start = jiff::civil::date(2024, 1, 1).at(0, 0, 0, 0);
+    let row = |row: usize| {
+        let time = start + jiff::SignedDuration::from_mins(row as i64 / 2);
+        format!("s{},{time},{}", row % 2, row / 2)
+    };
+    for series in read(format!("series,ds,y\n{}", rows(200_100, row)), "").series {
+        assert_eq!(series.values, Vec::from_iter((0..100_050).map(f64::from)));
+    }
+}
