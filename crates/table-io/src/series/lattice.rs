@@ -3,6 +3,8 @@
 //! An [`Axis`] turns each time into a whole number of some unit, such as months. The grid's step
 //! is then the greatest common divisor of the gaps.
 
+use std::collections::BTreeSet;
+
 use dataset::Grid;
 use jiff::SignedDuration;
 use jiff::civil::Date;
@@ -31,6 +33,8 @@ pub(super) struct Lattice {
     pub(super) grid: Grid,
     /// The number of places from the first time to the last.
     pub(super) places: usize,
+    /// Whether some dates are a few days off the places that they were given.
+    pub(super) is_rounded: bool,
     axis: Axis,
     spacing: Spacing,
 }
@@ -38,11 +42,21 @@ pub(super) struct Lattice {
 #[derive(Clone, Copy)]
 enum Axis {
     Wholes,
-    Fractions { start: f64, unit: f64, decimals: u8 },
+    Fractions {
+        start: f64,
+        unit: f64,
+        decimals: u8,
+    },
     Microseconds,
     Days,
     Weekdays,
-    Months { day: i8 },
+    /// `day` is counted from Monday.
+    Weeks {
+        day: i64,
+    },
+    Months {
+        day: i8,
+    },
 }
 
 /// Evenly spaced positions on an axis.
@@ -55,20 +69,40 @@ struct Spacing {
 impl Lattice {
     /// The grid of `times`, which come in any order and may repeat.
     pub(super) fn fit(times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {
-        match Axis::choose(times.clone())? {
+        let axis = Axis::choose(times.clone())?;
+        let exact = match axis {
             Axis::Weekdays => Self::fit_on(Axis::Weekdays, times.clone())
                 .ok()
                 .filter(|lattice| lattice.spacing.step == 1)
-                .map_or_else(|| Self::fit_on(Axis::Days, times), Ok),
-            axis => Self::fit_on(axis, times),
+                .map_or_else(|| Self::fit_on(Axis::Days, times.clone()), Ok),
+            axis => Self::fit_on(axis, times.clone()),
+        };
+        match axis {
+            Axis::Days | Axis::Weekdays => {
+                exact.or_else(|misfit| Self::fit_roughly(times).ok_or(misfit))
+            }
+            _ => exact,
         }
+    }
+
+    /// The grid of dates that weekends and holidays have moved, such as last trading days.
+    fn fit_roughly(times: impl Iterator<Item = Time> + Clone) -> Option<Self> {
+        let days = BTreeSet::from_iter(times.clone().map(day_number));
+        let is_one_each = |axis: &Axis| {
+            BTreeSet::from_iter(times.clone().map(|time| axis.position(time))).len() == days.len()
+        };
+        let months = usual_day_of_month(&days).map(|day| Axis::Months { day });
+        let weeks = usual_weekday(&days).map(|day| Axis::Weeks { day });
+        let mut axes = months.into_iter().chain(weeks).filter(is_one_each);
+        let lattice = axes.find_map(|axis| Self::fit_on(axis, times.clone()).ok())?;
+        Some(Self { is_rounded: true, ..lattice })
     }
 
     fn fit_on(axis: Axis, times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {
         let (spacing, places) =
             Spacing::of(times.clone().map(|time| axis.position(time)).collect())?;
         let grid = axis.grid(spacing.step, times).ok_or(Misfit::Irregular)?;
-        Ok(Self { grid, places, axis, spacing })
+        Ok(Self { grid, places, is_rounded: false, axis, spacing })
     }
 
     /// The index on the grid of one of the times that it was fitted to.
@@ -156,6 +190,7 @@ impl Axis {
             Self::Fractions { start, unit, .. } => ((time.number() - start) / unit).round() as i64,
             Self::Days => day_number(time),
             Self::Weekdays => day_number(time) - 2 * day_number(time).div_euclid(7),
+            Self::Weeks { .. } => day_number(time).div_euclid(7),
             Self::Months { .. } => {
                 let date = date(day_number(time));
                 12 * i64::from(date.year()) + i64::from(date.month())
@@ -183,6 +218,10 @@ impl Axis {
             }
             Self::Days => Grid::Days { start: start(), step: step.try_into().ok()? },
             Self::Weekdays => Grid::Weekdays { start: start() },
+            Self::Weeks { day } => Grid::Days {
+                start: date(7 * self.position(first) + day),
+                step: step.checked_mul(7)?.try_into().ok()?,
+            },
             Self::Months { day } => {
                 Grid::Months { start: start(), step: step.try_into().ok()?, day }
             }
@@ -204,6 +243,22 @@ fn day_of_month(dates: impl Iterator<Item = Date> + Clone) -> Option<i8> {
     let inside = dates.clone().find(|date| date.day() < date.days_in_month());
     let day = inside.map_or(Grid::MONTH_END, Date::day);
     dates.clone().all(|date| date.day() == day.min(date.days_in_month())).then_some(day)
+}
+
+/// The day that stands for dates which all fall within the same seven days of their month.
+fn usual_day_of_month(days: &BTreeSet<i64>) -> Option<i8> {
+    let dates = || days.iter().map(|&day| date(day));
+    if dates().all(|date| date.days_in_month() - date.day() < 7) {
+        return Some(Grid::MONTH_END);
+    }
+    let earliest = dates().map(Date::day).min()?;
+    dates().all(|date| date.day() - earliest < 7).then_some(earliest)
+}
+
+/// The day of the week, counted from Monday, that three dates in four fall on.
+fn usual_weekday(days: &BTreeSet<i64>) -> Option<i64> {
+    let count = |weekday| days.iter().filter(|day| day.rem_euclid(7) == weekday).count();
+    (0..7).find(|&weekday| 4 * count(weekday) >= 3 * days.len())
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

@@ -42,6 +42,7 @@ pub(super) fn summarise(
     ];
     let tidying = [
         found.changes.sorted.then(|| "sorted by time".to_owned()),
+        found.changes.rounded.then(|| "moved dates to one day of the week or month".to_owned()),
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(found.changes.duplicates, "duplicate row"),
         skipped(found.totals, "totals row"),

@@ -20,6 +20,7 @@ pub(super) struct Track {
 #[derive(Default)]
 pub(super) struct Changes {
     pub(super) sorted: bool,
+    pub(super) rounded: bool,
     pub(super) duplicates: usize,
 }
 
@@ -85,6 +86,7 @@ impl<'a> Arranger<'a> {
         let rows = || timeline.rows(self.calendar);
         let times = || rows().map(|(time, _)| time);
         let lattice = Lattice::fit(times()).map_err(|misfit| explain(misfit, rows()))?;
+        self.changes.rounded |= lattice.is_rounded;
         let places = || times().map(|time| lattice.place(time));
         if places().eq(0..lattice.places) {
             self.precedent = Some((timeline, lattice.grid));

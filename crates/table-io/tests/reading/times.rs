@@ -155,3 +155,18 @@ fn series_may_share_some_dates_or_more_than_are_remembered() {
         assert_eq!(series.values, Vec::from_iter((0..100_050).map(f64::from)));
     }
 }
+
+#[test]
+fn dates_that_weekends_and_holidays_moved_keep_their_month_or_week() {
+    let dated =
+        |dates: &str| String::from_iter(dates.split(' ').map(|day| format!("2024-{day},1\n")));
+    let ends = dated("01-31 02-29 03-28 04-30 06-28");
+    let reading = read(&ends, "");
+    assert_eq!(reading.series[0].grid.label(6), "2024-07-31");
+    assert!(reading.series[0].values[4].is_nan());
+    assert!(reading.summary.contains("moved dates"), "{}", reading.summary);
+
+    check(dated("01-02 02-01 03-01 04-01 05-01 06-03"), "", "monthly from 2024-01-01: 1 1 1 1 1 1");
+    check(dated("03-15 03-22 03-28 04-05 04-12"), "", "weekly from 2024-03-15: 1 1 1 1 1");
+    refuse(dated("01-31 02-26 02-29 03-28 04-30"), "", &["--time none"]);
+}
