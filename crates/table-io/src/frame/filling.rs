@@ -1,5 +1,7 @@
 //! One column as its cells arrive: numbers for as long as they all are, and labels otherwise.
 
+use std::collections::BTreeMap;
+
 use dataset::Cells;
 use indexmap::IndexSet;
 
@@ -91,6 +93,17 @@ impl<'a> Filling<'a> {
     /// The decimal mark, if the column is numbers and any depended on it.
     pub(super) fn mark(&self) -> Option<Decimal> {
         self.reader.mark().filter(|_| self.stray.is_none())
+    }
+
+    /// Two labels that differ only in letter case or a final point, and may be meant as one.
+    pub(super) fn lookalikes(&self) -> Option<[&str; 2]> {
+        let Store::Labels(Labels { levels, .. }) = &self.store else { return None };
+        let mut seen = BTreeMap::new();
+        levels.iter().find_map(|level| {
+            let earlier =
+                seen.insert(level.trim_end_matches('.').to_lowercase(), level.as_str())?;
+            Some([earlier, level])
+        })
     }
 
     /// Whether a stray separator is all that makes this a column.

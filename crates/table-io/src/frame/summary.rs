@@ -2,7 +2,7 @@
 
 use super::filling::Filling;
 use crate::table::Table;
-use crate::wording::{count, join, list, sentence, skipped};
+use crate::wording::{count, excerpt, join, list, sentence, skipped};
 
 pub(super) fn summarise(
     table: &Table,
@@ -22,6 +22,10 @@ pub(super) fn summarise(
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(totals, "totals row"),
         has_row_numbers.then(|| "left out the row numbers in column 1".to_owned()),
+        fillings.iter().find_map(Filling::lookalikes).map(|pair| {
+            let [one, other] = pair.map(excerpt);
+            format!("kept {one:?} and {other:?} as different labels")
+        }),
     ];
     sentence([join(contents), format, join(tidying)])
 }

@@ -2,11 +2,12 @@
 
 use super::{date, number};
 
-const MISSING: [&str; 14] =
-    ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", ".", "..", "-", "--", "–"];
+const MISSING: [&str; 15] = [
+    "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", ".", "..", "-", "--", "–", "?",
+];
 /// Among labels, `none` and `Na` are words like any other.
-const MISSING_LABELS: [&str; 12] =
-    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", ".", "-"];
+const MISSING_LABELS: [&str; 13] =
+    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", ".", "-", "?"];
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

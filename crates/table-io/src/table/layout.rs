@@ -15,6 +15,8 @@ pub(super) struct Layout {
     pub(super) kinds: Vec<Kind>,
     /// The first rows of data. There is at least one.
     pub(super) rows: Vec<SampleRow>,
+    /// The line of the header, or of the first row if there is none.
+    pub(super) top: u32,
     /// How many title, comment and unit rows lie above the data.
     pub(super) skipped: usize,
     /// Whether the line just above the data is a single cell.
@@ -38,6 +40,7 @@ impl Layout {
                     - rows[..anchor].iter().rev().take_while(|r| is_faulty_data(r, &kinds)).count()
             }
         };
+        let top = rows.get(header.unwrap_or(start))?.line;
         let mut data = rows.split_off(start);
         data.retain(|row| !row.is_comment());
         let has_lone_title = rows.last().zip(data.first()).is_some_and(|(title, first)| {
@@ -47,6 +50,7 @@ impl Layout {
             separator,
             header: header.map(|header| names(&rows[header], kinds.len(), separator)),
             skipped: start - usize::from(header.is_some()),
+            top,
             kinds,
             rows: data,
             has_lone_title,
@@ -117,7 +121,19 @@ fn find_header(rows: &[SampleRow], anchor: usize, kinds: &[Kind]) -> Option<usiz
         row.is_comment() && row.extent() - usize::from(row.cell(0) == "#") == kinds.len()
     };
     let numbered = plain().find(|(_, row)| is_numbered(row));
-    numbered.or_else(|| above().take(1).find(|(_, row)| is_commented(row))).map(|(index, _)| index)
+    let commented = || above().take(1).find(|(_, row)| is_commented(row));
+    let header = numbered.or_else(commented).map(|(index, _)| index);
+    header.or_else(|| (rows.len() > anchor + 1 && names_years(&rows[anchor])).then_some(anchor))
+}
+
+/// Whether `row` reads like `country,2021,2022`, which looks no different from the data below.
+fn names_years(row: &SampleRow) -> bool {
+    let years: Option<Vec<u16>> = row.cells[1..].iter().map(|cell| cell.parse().ok()).collect();
+    let years = years.unwrap_or_default();
+    !row.kind(0).is_data()
+        && years.len() > 1
+        && years.iter().all(|year| (1900..2100).contains(year))
+        && years.windows(2).all(|pair| pair[0].abs_diff(pair[1]) == 1)
 }
 
 /// Whether `row` has words where the table has data, and is more than a title in its first cell.
@@ -146,9 +162,11 @@ fn is_units(row: &SampleRow, header: &SampleRow, kinds: &[Kind]) -> bool {
         is_bracketed || cell.contains("---") || UNITS.split(' ').any(|u| u == cell.to_lowercase())
     };
     let is_tickers = row.cell(0) == "Ticker" && kinds[0] == Kind::Date;
-    row.data_bytes() == 0
-        && has_misplaced_text(row, kinds)
-        && (row.filled() < header.filled() || is_tickers || row.cells.iter().any(is_unit))
+    // Engineers mark a quantity without a unit by a dash.
+    let is_dashes = kinds.len() > 1 && row.cells.iter().all(|cell| matches!(&cell[..], "" | "-"));
+    let is_worded = row.data_bytes() == 0 && has_misplaced_text(row, kinds);
+    let is_sparse = row.filled() < header.filled();
+    is_dashes || (is_worded && (is_sparse || is_tickers || row.cells.iter().any(is_unit)))
 }
 
 pub(super) fn names(header: &SampleRow, width: usize, separator: Separator) -> Vec<String> {

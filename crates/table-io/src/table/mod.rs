@@ -37,6 +37,8 @@ pub(crate) struct Table {
     layout: Layout,
     width: usize,
     decimal: Option<Decimal>,
+    /// The decimal mark of the columns that show theirs, if they all have the same.
+    agreed: Option<Decimal>,
     /// The name of the sheet, if the file is a workbook.
     sheet: Option<String>,
 }
@@ -101,7 +103,15 @@ fn lay_out(
     for row in &layout.rows {
         check_width(row.line, row.extent(), width, separator)?;
     }
-    Ok((Table { layout, width, decimal: options.decimal, sheet }, rows))
+    let mut table = Table { layout, width, decimal: options.decimal, agreed: None, sheet };
+    table.agreed = agreed_mark(&table);
+    Ok((table, rows))
+}
+
+fn agreed_mark(table: &Table) -> Option<Decimal> {
+    let numeric = table.columns().filter(|column| column.kind() == Kind::Number);
+    let mut marks = numeric.filter_map(|column| number::needed_mark(column.sample()));
+    marks.next().filter(|&first| marks.all(|mark| mark == first))
 }
 
 impl Table {
@@ -187,7 +197,12 @@ impl<'a> Column<'a> {
     }
 
     pub(crate) fn number_reader(self) -> NumberReader {
-        NumberReader::new(self.sample(), self.table.separator(), self.table.decimal)
+        NumberReader::new(
+            self.sample(),
+            self.table.separator(),
+            self.table.decimal,
+            self.table.agreed,
+        )
     }
 
     /// Places a fault at this column's cell in `row`.

@@ -1,5 +1,7 @@
 //! Numbers as people write them: `1.234,5`, `$1,200`, `(3.5)`, `12 %`.
 
+use std::cmp::Ordering;
+
 use super::cell;
 use crate::error::CellFault;
 use crate::options::{Decimal, Separator};
@@ -20,18 +22,15 @@ pub(crate) struct NumberReader {
 }
 
 impl NumberReader {
-    /// Takes the `stated` mark, or else the one that most of `sample` needs.
+    /// Takes the `stated` mark, or else the one that most of `sample` needs. Failing both, it
+    /// leans to the mark that the file's other columns have `agreed` on.
     pub(super) fn new<'a>(
         sample: impl Iterator<Item = &'a str> + Clone,
         separator: Separator,
         stated: Option<Decimal>,
+        agreed: Option<Decimal>,
     ) -> Self {
-        let readable = |mark| sample.clone().filter_map(|cell| parse(cell, mark)).count();
-        let needed = match readable(Decimal::Point).cmp(&readable(Decimal::Comma)) {
-            std::cmp::Ordering::Greater => Some(Decimal::Point),
-            std::cmp::Ordering::Less => Some(Decimal::Comma),
-            std::cmp::Ordering::Equal => None,
-        };
+        let mark = stated.or_else(|| needed_mark(sample.clone()));
         // Three decimals on every number are ordinary. Beside 987, though, 1.234 may be thousands.
         let mut numbers = sample.clone().filter(|cell| is_number(cell));
         let point_is_usual = match separator {
@@ -39,7 +38,7 @@ impl NumberReader {
             Separator::Semicolon => false,
             _ => numbers.all(|cell| cell.contains('.')),
         };
-        Self { mark: stated.or(needed), usual: point_is_usual.then_some(Decimal::Point) }
+        Self { mark, usual: agreed.or(point_is_usual.then_some(Decimal::Point)) }
     }
 
     /// The decimal mark, if one was stated or any number so far depended on it.
@@ -80,6 +79,16 @@ impl NumberReader {
         parse(cell, mark).ok_or_else(|| {
             if is_number(cell) { CellFault::OtherDecimal(mark) } else { CellFault::NotANumber }
         })
+    }
+}
+
+/// The mark under which more of `cells` are numbers.
+pub(super) fn needed_mark<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> Option<Decimal> {
+    let readable = |mark| cells.clone().filter_map(|cell| parse(cell, mark)).count();
+    match readable(Decimal::Point).cmp(&readable(Decimal::Comma)) {
+        Ordering::Greater => Some(Decimal::Point),
+        Ordering::Less => Some(Decimal::Comma),
+        Ordering::Equal => None,
     }
 }
 

@@ -19,10 +19,11 @@ pub(super) fn find(mut rows: Vec<SampleRow>, separator: Separator) -> Option<Lay
     if rows.len() < 2 {
         return None;
     }
+    let top = rows[0].line;
     let header = starts_with_names(&rows).then(|| names(&rows.remove(0), width, separator));
     let width = header.as_ref().map_or(rows[0].cells.len(), Vec::len);
     let kinds = (0..width).map(|c| Kind::commonest(rows.iter().map(|row| row.kind(c)))).collect();
-    Some(Layout { separator, header, kinds, rows, skipped, has_lone_title: false })
+    Some(Layout { separator, header, kinds, rows, top, skipped, has_lone_title: false })
 }
 
 /// Labels come again further down their column, and names seldom do.
@@ -36,10 +37,23 @@ pub(super) fn takes_in(words: &Layout, numbers: &Layout) -> bool {
     // Spaces also split titles, and labels such as `Apollo 11`.
     let is_delimited =
         |layout: &Layout| !matches!(layout.separator, Separator::Space | Separator::None);
-    let starts_higher = words.skipped < numbers.skipped && words.rows.len() > numbers.rows.len();
-    let is_split_better = words.skipped <= numbers.skipped && !is_delimited(numbers);
-    is_delimited(words)
-        && numbers.kinds.contains(&Kind::Text)
+    let is_better = if is_delimited(numbers) {
+        words.top < numbers.top && !is_firm(numbers)
+    } else {
+        words.top <= numbers.top
+    };
+    is_better
+        && is_delimited(words)
         && words.header.is_some()
-        && (is_split_better || starts_higher)
+        && numbers.kinds.contains(&Kind::Text)
+}
+
+/// Whether a named column holds no text, over many more rows than were skipped to reach it.
+fn is_firm(numbers: &Layout) -> bool {
+    let is_pure = |(column, kind): (usize, &Kind)| {
+        kind.is_data() && numbers.rows.iter().all(|row| row.kind(column) != Kind::Text)
+    };
+    numbers.header.is_some()
+        && numbers.rows.len() > 2 * numbers.skipped
+        && numbers.kinds.iter().enumerate().any(is_pure)
 }

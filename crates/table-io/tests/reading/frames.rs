@@ -108,3 +108,30 @@ fn a_typing_mistake_leaves_a_column_numeric_and_is_placed() {
         assert!(message.starts_with(&format!("line {}, column \"y\": \"1O\" is not", above + 3)));
     }
 }
+
+#[test]
+fn titles_and_units_are_skipped_beside_labels_too() {
+    let expected = "k: 'a' 'b' 'c' | y: 1 2 3";
+    for above in ["k,y\n,-\n", "k,y\n,(kg)\n", "Run 7, bench A\n\nk,y\n"] {
+        check(&format!("{above}a,1\nb,2\nc,3\n"), expected);
+    }
+}
+
+#[test]
+fn years_may_name_columns() {
+    check("land,2021,2022\nPeru,5,6\n", "land: 'Peru' | 2021: 5 | 2022: 6");
+}
+
+#[test]
+fn one_column_settles_the_decimal_mark_of_another() {
+    check("price;volume\n953,75;28.268\n12,5;567\n", "price: 953.75 12.5 | volume: 28268 567");
+    let open = sheet("price;volume\n953;28.268\n12;567\n", "");
+    assert!(open.is_numeric(1));
+    assert!(open.numbers(1).unwrap_err().to_string().contains("give --decimal"));
+}
+
+#[test]
+fn labels_that_look_alike_are_pointed_out() {
+    let summary = sheet("x,size\n1,short\n2,long\n3,Short\n", "").summary;
+    assert!(summary.ends_with(r#"kept "short" and "Short" as different labels"#), "{summary}");
+}

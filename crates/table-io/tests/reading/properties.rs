@@ -1,22 +1,41 @@
 //! Claims about all files, tried on seeded random ones.
 
+use dataset::Cells;
 use jiff::{Span, civil::date};
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::sample::{select, subsequence};
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
-use crate::{read, try_read};
+use table_io::read_frame;
+
+use crate::frames::sheet;
+use crate::workbooks::xlsx;
+use crate::{options, read, try_read};
 
 const CELLS: &str = "|ds|y|series|Total|NA|#|# a|\"|é|0|1|2|3|-1|0.5|1,5|1.234|1e308|-1e308|5e-324|\
     9223372036854775807|-9223372036854775808|2024-01-31|01/02/2024|13/01/2024|0000-01-01|45292|\
-    9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;";
+    9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;|year|month|day|2024|-|+|a b|column 2";
+const MOMENTS: [&str; 6] = ["@0.5", "@-1", "@60", "@45292", "@2958465.9999999", "@1e300"];
 
 fn assert_sound(file: &[u8], flags: &str) {
     for series in try_read(file, flags).map(|reading| reading.series).unwrap_or_default() {
         assert!(series.values.iter().any(|value| value.is_finite()));
         assert!(series.values.iter().all(|value| !value.is_infinite()));
         assert!(!series.grid.label(series.values.len()).is_empty());
+    }
+    let Ok(sheet) = read_frame(crate::file(file).path(), &options(flags)) else { return };
+    let rows = sheet.frame.rows();
+    assert!(rows > 0 && (0..rows).map(|row| sheet.line(row)).is_sorted_by(|a, b| a < b));
+    for (place, column) in sheet.frame.columns.iter().enumerate() {
+        assert_eq!(sheet.find("--target", &column.name).ok(), Some(place));
+        match (&column.cells, sheet.numbers(place)) {
+            (Cells::Numbers(_), Ok(numbers)) => {
+                assert!(numbers.len() == rows && !numbers.iter().any(|n| n.is_infinite()));
+            }
+            (Cells::Labels { codes, .. }, Err(_)) => assert_eq!(codes.len(), rows),
+            other => panic!("cells and numbers disagree: {other:?}"),
+        }
     }
 }
 
@@ -37,10 +56,34 @@ proptest! {
     fn arbitrary_tables_never_panic(
         rows in vec(vec(select(CELLS.split('|').collect::<Vec<_>>()), 1..4), 0..7),
         separator in select(&[",", ";", " ", "\t"]),
-        flags in select(&["", "--column 2 --time 1", "--time none", "--id 1", "--separator space"]),
+        flags in select(&["", "--column 2 --time 1", "--time none", "--id 1", "--separator space", "--column all", "--time 1,2"]),
     ) {
         let lines: Vec<_> = rows.iter().map(|cells| cells.join(separator)).collect();
         assert_sound(lines.join("\n").as_bytes(), flags);
+    }
+
+    #[test]
+    fn arbitrary_sheets_never_panic_whole_or_damaged(
+        rows in vec(vec(select([CELLS.split('|').collect(), MOMENTS.to_vec()].concat()), 1..4), 0..7),
+        damage in vec(any::<(Index, u8)>(), 0..3),
+    ) {
+        let lines: Vec<_> = rows.iter().map(|cells| cells.join("|")).collect();
+        let mut book = xlsx(&[("a", &lines.join("\n"))]);
+        for (place, byte) in damage {
+            *place.get_mut(&mut book) = byte;
+        }
+        assert_sound(&book, "");
+    }
+
+    #[test]
+    fn every_number_of_a_plain_table_comes_back_in_its_row(
+        rows in vec((-1e9..1e9_f64, -5..5_i32), 1..30),
+        separator in select(&[",", ";", "\t", "  "]),
+    ) {
+        let lines = rows.iter().map(|(x, y)| format!("{x}{separator}{y}\n"));
+        let sheet = sheet(format!("x{separator}y\n{}", lines.collect::<String>()), "");
+        let (x, y): (Vec<_>, Vec<_>) = rows.iter().map(|&(x, y)| (x, f64::from(y))).unzip();
+        prop_assert_eq!([sheet.numbers(0).unwrap(), sheet.numbers(1).unwrap()], [x, y]);
     }
 
     #[test]
