@@ -48,7 +48,7 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(&mut self, row: Row) -> Result<(), Fault> {
         let stamp = match self.stamp(row) {
             Ok(stamp) => stamp,
@@ -96,6 +96,7 @@ impl<'a> Gatherer<'a> {
         Ok(number * self.numbers.len())
     }
 
+    #[inline(never)]
     fn start(&mut self, id: &str, row: Row) -> Result<usize, Fault> {
         // Among words, `NA` may be North America.
         let is_absent = id.is_empty() || (self.has_numbers_for_ids && is_missing(id));

@@ -1,7 +1,5 @@
 //! Reads the time of each row, and learns the order of day and month as it goes.
 
-use std::mem::take;
-
 use jiff::SignedDuration;
 use jiff::civil::{Date, DateTime, date};
 
@@ -31,8 +29,6 @@ enum Notation {
 
 pub(super) struct TimeReader<'a> {
     when: &'a When<'a>,
-    /// Room to join the parts of a time.
-    buffer: String,
     notation: Notation,
     /// The order that was stated, or that a date has settled.
     order: Option<DateOrder>,
@@ -79,7 +75,6 @@ impl<'a> TimeReader<'a> {
         let is_shared = has_ids && !matches!(notation, Notation::Numbers(_));
         Self {
             when,
-            buffer: String::new(),
             notation,
             order,
             doubt: None,
@@ -91,10 +86,7 @@ impl<'a> TimeReader<'a> {
 
     #[inline]
     pub(super) fn read(&mut self, row: Row) -> Result<Stamp, Fault> {
-        let mut buffer = take(&mut self.buffer);
-        let stamp = self.recall(row, self.when.text(row, &mut buffer));
-        self.buffer = buffer;
-        stamp.map_err(|fault| self.when.fault(row, fault))
+        self.recall(row, &self.when.text(row)).map_err(|fault| self.when.fault(row, fault))
     }
 
     /// Parses `cell`, unless it has been met before.
@@ -158,6 +150,7 @@ impl<'a> TimeReader<'a> {
     }
 }
 
+#[inline]
 fn read_number(reader: &mut NumberReader, cell: &str) -> Result<Stamp, CellFault> {
     if let Ok(ticks) = cell.parse() {
         return Ok(Stamp { ticks, form: Form::Whole });

@@ -1,8 +1,6 @@
 //! The time and line of each row of a series, in almost no memory when both advance evenly.
 
-use dataset::Grid;
-
-use super::stamp::{Calendar, Form, Stamp, Time};
+use super::stamp::{Calendar, DAY, Form, Stamp, Time};
 
 #[derive(Default)]
 pub(super) struct Timeline {
@@ -39,18 +37,19 @@ impl Timeline {
         self.runs.push(Run { form, ticks, tick_step: 0, line, line_step: 0, rows: 1 });
     }
 
-    /// The grid of step numbers that rise evenly, which needs no fitting and no sorting.
-    pub(super) fn even_steps(&self) -> Option<Grid> {
-        let [Run { form: Form::Whole, ticks, tick_step: step @ 1.., rows, .. }] = self.runs[..]
-        else {
-            return None;
+    /// Whether the times rise by one fixed amount, so that the first two show their whole grid.
+    pub(super) fn is_even(&self) -> bool {
+        let [Run { form, ticks, tick_step: step @ 1.., rows, .. }] = self.runs[..] else {
+            return false;
         };
-        let is_unwrapped = ticks.checked_add(step.checked_mul(rows.into())?).is_some();
-        is_unwrapped.then_some(Grid::Numbers {
-            start: ticks as f64,
-            step: step as f64,
-            decimals: 0,
-        })
+        let has_fixed_unit = match form {
+            Form::Whole => true,
+            // Two dates that are whole days apart could also be months or weekdays apart.
+            Form::Date { ambiguous, .. } => !ambiguous && step % DAY != 0,
+            Form::Fraction | Form::Shared => false,
+        };
+        has_fixed_unit
+            && step.checked_mul(rows.into()).and_then(|all| ticks.checked_add(all)).is_some()
     }
 
     /// Whether `other` has the same times in the same order, on whatever lines.

@@ -77,7 +77,11 @@ impl<'a> Arranger<'a> {
         match &self.precedent {
             _ if timeline.is_empty() => Some(Grid::rows()),
             Some((times, grid)) if timeline.has_times_of(times) => Some(*grid),
-            _ => timeline.even_steps(),
+            _ if timeline.is_even() => {
+                let start = timeline.rows(self.calendar).take(2).map(|(time, _)| time);
+                Lattice::fit(start).ok().map(|lattice| lattice.grid)
+            }
+            _ => None,
         }
     }
 

@@ -1,5 +1,6 @@
 //! The column that says when a row is from, or the columns that say it together.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use crate::error::{CellFault, Fault};
@@ -65,22 +66,23 @@ impl<'a> When<'a> {
         times
     }
 
-    /// The time of `row`, put together in `buffer` if it has parts.
-    #[inline]
-    pub(super) fn text<'r>(&self, row: Row<'r>, buffer: &'r mut String) -> &'r str {
-        let first = row.cell(self.first.index);
-        if !self.is_joined() {
-            return first;
-        }
-        first.clone_into(buffer);
-        buffer.extend(self.finer.iter().flat_map(|&(joint, part)| [joint, row.cell(part.index)]));
-        buffer
+    /// The time of `row`, with its parts put together.
+    #[inline(always)]
+    pub(super) fn text<'r>(&self, row: Row<'r>) -> Cow<'r, str> {
+        if self.is_joined() { self.join(row).into() } else { row.cell(self.first.index).into() }
+    }
+
+    fn join(&self, row: Row) -> String {
+        let mut text = String::with_capacity("2024-01-31 09:00:00.000".len());
+        text.push_str(row.cell(self.first.index));
+        text.extend(self.finer.iter().flat_map(|&(joint, part)| [joint, row.cell(part.index)]));
+        text
     }
 
     /// Places a fault at the time of `row`.
     #[cold]
     pub(super) fn fault(&self, row: Row, fault: CellFault) -> Fault {
-        let value = excerpt(self.text(row, &mut String::new()));
+        let value = excerpt(&self.text(row));
         Fault::Cell { line: row.line, column: self.name(), value, fault }
     }
 }

@@ -47,21 +47,23 @@ impl NumberReader {
     }
 
     /// The finite number in `cell`, or NaN if it is missing.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&mut self, cell: &str) -> Result<f64, CellFault> {
         // Most cells need no more than the standard parsers, and the integer one is the faster.
         let plain = match self.mark {
             Some(Decimal::Point) => cell.parse().ok().filter(|number: &f64| number.is_finite()),
-            _ => cell.parse().ok().map(|whole: i64| whole as f64),
+            Some(Decimal::Comma) => parse_plain_comma(cell),
+            None => cell.parse().ok().map(|whole: i64| whole as f64),
         };
-        match plain {
-            Some(number) => Ok(number),
-            None if cell::is_missing(cell) => Ok(f64::NAN),
-            None => match self.read_formatted(cell)? {
-                number if number.is_infinite() => Err(CellFault::Infinite),
-                number => Ok(number),
-            },
+        plain.map_or_else(|| self.read_unusual(cell), Ok)
+    }
+
+    fn read_unusual(&mut self, cell: &str) -> Result<f64, CellFault> {
+        if cell::is_missing(cell) {
+            return Ok(f64::NAN);
         }
+        let number = self.read_formatted(cell)?;
+        if number.is_infinite() { Err(CellFault::Infinite) } else { Ok(number) }
     }
 
     fn read_formatted(&mut self, cell: &str) -> Result<f64, CellFault> {
@@ -80,6 +82,16 @@ impl NumberReader {
             if is_number(cell) { CellFault::OtherDecimal(mark) } else { CellFault::NotANumber }
         })
     }
+}
+
+/// A short, finite number whose only mark is a decimal comma, read without allocating.
+fn parse_plain_comma(cell: &str) -> Option<f64> {
+    let mut buffer = [0; 32];
+    let pointed = buffer.get_mut(..cell.len()).filter(|_| !cell.contains('.'))?;
+    for (to, from) in pointed.iter_mut().zip(cell.bytes()) {
+        *to = if from == b',' { b'.' } else { from };
+    }
+    str::from_utf8(pointed).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The mark under which more of `cells` are numbers.

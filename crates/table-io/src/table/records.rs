@@ -62,7 +62,7 @@ impl<R: BufRead> Records<R> {
     }
 
     /// The next row, or `None` at the end of the text.
-    #[inline]
+    #[inline(always)]
     pub(super) fn next(&mut self) -> Result<Option<Row<'_>>, Fault> {
         if !self.find_row()? {
             return Ok(None);
