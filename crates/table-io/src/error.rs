@@ -68,6 +68,8 @@ pub enum Fault {
          put quotes around a cell that holds the separator, or give --separator"
     )]
     Ragged { line: u32, found: usize, expected: usize },
+    #[error("line {line} has only {text:?}, yet the table goes on; complete the row or remove it")]
+    StrayNote { line: u32, text: String },
     #[error("line {line}, column {column:?}: {value:?} {fault}")]
     Cell { line: u32, column: String, value: String, fault: CellFault },
 

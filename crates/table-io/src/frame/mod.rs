@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use dataset::{Cells, Frame};
 use filling::{Filling, Stray};
 use lines::Lines;
+use summary::{LeftOut, summarise};
 
 use crate::error::{Error, Fault};
 use crate::options::Options;
@@ -88,7 +89,7 @@ fn read(path: &Path, options: &Options) -> Result<Sheet, Fault> {
         .map(|c| Filling::new(c, may_have_totals))
         .collect();
     let (mut lines, mut totals) = (Lines::default(), 0);
-    rows.for_each(|row| {
+    let notes = rows.for_each(|row| {
         if may_have_totals && is_total(row.cell(0)) {
             totals += 1;
         } else {
@@ -102,8 +103,8 @@ fn read(path: &Path, options: &Options) -> Result<Sheet, Fault> {
         return Err(Fault::HeaderOnly);
     }
     let names = distinct_names(&fillings);
-    let summary =
-        summary::summarise(&table, &fillings, &names, lines.rows(), totals, has_row_numbers);
+    let left_out = LeftOut { totals, notes, has_row_numbers };
+    let summary = summarise(&table, &fillings, &names, lines.rows(), &left_out);
     let (cells, sources): (Vec<_>, _) = fillings.into_iter().map(Filling::finish).unzip();
     let columns = names.into_iter().zip(cells).map(|(name, cells)| dataset::Column { name, cells });
     let frame = Frame { columns: columns.collect() };

@@ -4,13 +4,19 @@ use super::filling::Filling;
 use crate::table::Table;
 use crate::wording::{count, excerpt, join, list, sentence, skipped};
 
+/// What the file has and the frame has not.
+pub(super) struct LeftOut {
+    pub(super) totals: usize,
+    pub(super) notes: usize,
+    pub(super) has_row_numbers: bool,
+}
+
 pub(super) fn summarise(
     table: &Table,
     fillings: &[Filling],
     names: &[String],
     rows: usize,
-    totals: usize,
-    has_row_numbers: bool,
+    &LeftOut { totals, notes, has_row_numbers }: &LeftOut,
 ) -> String {
     let missing: usize = fillings.iter().map(Filling::missing).sum();
     let contents = [
@@ -21,6 +27,7 @@ pub(super) fn summarise(
     let tidying = [
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(totals, "totals row"),
+        skipped(notes, "footnote"),
         has_row_numbers.then(|| "left out the row numbers in column 1".to_owned()),
         fillings.iter().find_map(Filling::lookalikes).map(|pair| {
             let [one, other] = pair.map(excerpt);

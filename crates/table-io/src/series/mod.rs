@@ -71,7 +71,7 @@ fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
     let (table, rows) = table::open(path, options, Contents::Numbers)?;
     let roles = roles::assign(&table, options)?;
     let mut gatherer = Gatherer::new(&table, &roles, options.date_order);
-    rows.for_each(|row| gatherer.add(row))?;
+    let notes = rows.for_each(|row| gatherer.add(row))?;
 
     let Gatherer { numbers, times, ids, tracks, totals, .. } = gatherer;
     let time_remark = times.as_ref().and_then(TimeReader::remark);
@@ -82,7 +82,8 @@ fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
     let (series, unusable) = assemble(ids, tracks, &roles, &mut arranger)?;
 
     let marks = numbers.iter().filter_map(NumberReader::mark).collect();
-    let findings = Findings { marks, date_order, time_remark, totals, changes: arranger.changes };
+    let findings =
+        Findings { marks, date_order, time_remark, totals, notes, changes: arranger.changes };
     let columns = Columns {
         column: roles.values_name(options),
         time: roles.time.as_ref().map(When::name),

@@ -14,6 +14,7 @@ pub(super) struct Findings {
     pub(super) date_order: Option<DateOrder>,
     pub(super) time_remark: Option<&'static str>,
     pub(super) totals: usize,
+    pub(super) notes: usize,
     pub(super) changes: Changes,
 }
 
@@ -46,6 +47,7 @@ pub(super) fn summarise(
         skipped(table.skipped_rows(), "title or unit row"),
         skipped(found.changes.duplicates, "duplicate row"),
         skipped(found.totals, "totals row"),
+        skipped(found.notes, "footnote"),
         (!roles.unused.is_empty()).then(|| format!("ignored {}", names(&roles.unused))),
     ];
     sentence([join(contents), join(format), join(tidying)])

@@ -1,14 +1,14 @@
 //! Reads the time of each row, and learns the order of day and month as it goes.
 
 use jiff::SignedDuration;
-use jiff::civil::{Date, DateTime, date};
+use jiff::civil::{DateTime, date};
 
 use super::ledger::Ledger;
 use super::stamp::{Form, Stamp};
 use super::when::When;
 use crate::error::{CellFault, Fault};
 use crate::options::DateOrder;
-use crate::table::date::{self, Order, Written};
+use crate::table::date::{self, Order, Written, parse_digits};
 use crate::table::{Column, Kind, NumberReader, Row};
 
 /// The day that spreadsheets count from.
@@ -160,12 +160,6 @@ fn read_number(reader: &mut NumberReader, cell: &str) -> Result<Stamp, CellFault
         Ok(_) | Err(CellFault::NotANumber | CellFault::Infinite) => Err(CellFault::NotATime),
         Err(fault) => Err(fault),
     }
-}
-
-fn parse_digits(cell: &str) -> Option<Date> {
-    let part = |range| cell.get(range).and_then(|digits: &str| digits.parse().ok());
-    let day = if cell.len() == 6 { 1 } else { part(6..cell.len()).filter(|_| cell.len() == 8)? };
-    date::ymd(part(0..4).filter(|year| (1800..2200).contains(year))?, part(4..6)?, day)
 }
 
 /// Only the years 1927 to 2118 are believed, so that step numbers and years are not taken for days.

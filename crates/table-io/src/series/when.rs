@@ -10,8 +10,15 @@ use crate::wording::excerpt;
 #[derive(Clone)]
 pub(super) struct When<'a> {
     pub(super) first: Column<'a>,
-    /// Each finer part, after the text that joins it to the one before: `2024`, `-Q`, `1`.
-    finer: Vec<(&'static str, Column<'a>)>,
+    finer: Vec<Part<'a>>,
+}
+
+/// A column, and the text around its cell that makes one time of it and the parts before.
+#[derive(Clone, Copy)]
+struct Part<'a> {
+    before: &'static str,
+    column: Column<'a>,
+    after: &'static str,
 }
 
 impl<'a> When<'a> {
@@ -20,19 +27,20 @@ impl<'a> When<'a> {
     }
 
     /// This time with one more part.
-    pub(super) fn and(mut self, part: Column<'a>) -> Self {
-        let joint = match part.kind() {
-            Kind::Number if part.is_called("quarter") => "-Q",
-            _ if is_clock(part) => " ",
-            _ => "-",
+    pub(super) fn and(mut self, column: Column<'a>) -> Self {
+        let (before, after) = match column.kind() {
+            Kind::Number if column.is_called("quarter") => ("-Q", ""),
+            Kind::Number if column.is_called("hour") => (" ", ":00"),
+            _ if is_clock(column) => (" ", ""),
+            _ => ("-", ""),
         };
-        self.finer.push((joint, part));
+        self.finer.push(Part { before, column, after });
         self
     }
 
     /// Whether `part` is the next finer unit of this time.
     pub(super) fn is_refined_by(&self, part: Column<'a>) -> bool {
-        let last = self.finer.last().map_or(self.first, |&(_, last)| last);
+        let last = self.finer.last().map_or(self.first, |last| last.column);
         let is_unit = |name| part.is_called(name) && names_periods(part);
         let ends_in = |name| self.is_joined() && last.is_called(name);
         if last.is_called("year") && last.kind() == Kind::Number {
@@ -42,8 +50,8 @@ impl<'a> When<'a> {
         } else {
             // A weight that is noted each morning, at whatever minute, is still daily.
             let different = |when: &Self| BTreeSet::from_iter(when.sample()).len();
-            (last.kind() == Kind::Date || ends_in("day"))
-                && is_clock(part)
+            (last.kind() == Kind::Date || last.is_called("date") || ends_in("day"))
+                && (is_clock(part) || (part.is_called("hour") && part.kind() == Kind::Number))
                 && different(&self.clone().and(part)) > different(self)
         }
     }
@@ -54,14 +62,15 @@ impl<'a> When<'a> {
 
     /// As `--time` takes it.
     pub(super) fn name(&self) -> String {
-        self.finer.iter().fold(self.first.name(), |name, (_, part)| name + "," + &part.name())
+        self.finer.iter().fold(self.first.name(), |name, part| name + "," + &part.column.name())
     }
 
     /// The first times.
     pub(super) fn sample(&self) -> Vec<String> {
         let mut times: Vec<_> = self.first.sample().map(str::to_owned).collect();
-        for &(joint, part) in &self.finer {
-            times.iter_mut().zip(part.sample()).for_each(|(time, cell)| time.extend([joint, cell]));
+        for &Part { before, column, after } in &self.finer {
+            let cells = times.iter_mut().zip(column.sample());
+            cells.for_each(|(time, cell)| time.extend([before, cell, after]));
         }
         times
     }
@@ -75,7 +84,9 @@ impl<'a> When<'a> {
     fn join(&self, row: Row) -> String {
         let mut text = String::with_capacity("2024-01-31 09:00:00.000".len());
         text.push_str(row.cell(self.first.index));
-        text.extend(self.finer.iter().flat_map(|&(joint, part)| [joint, row.cell(part.index)]));
+        for &Part { before, column, after } in &self.finer {
+            text.extend([before, row.cell(column.index), after]);
+        }
         text
     }
 

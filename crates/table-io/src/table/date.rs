@@ -38,7 +38,12 @@ enum Token<'a> {
 pub(crate) fn parse(cell: &str) -> Option<Written> {
     parse_iso(cell).or_else(|| {
         let (date, clock) = split_clock(cell);
-        let (date, order) = parse_date(date)?;
+        let digits = || Some((clock.and_then(|_| parse_digits(date))?, Order::Irrelevant));
+        let (date, order) = parse_date(date).or_else(digits)?;
+        // Meters end their day at 24:00. Tomorrow cannot be told if today is in doubt.
+        if matches!(clock, Some("24:00" | "24:00:00")) && order != Order::Either {
+            return Some(Written { local: date.tomorrow().ok()?.into(), offset: None, order });
+        }
         let (time, offset) = clock.map_or(Some((Time::midnight(), None)), parse_clock)?;
         Some(Written { local: date.to_datetime(time), offset, order })
     })
@@ -52,6 +57,13 @@ pub(crate) fn is_time_of_day(cell: &str) -> bool {
 /// `local` with its day and month exchanged, if that is a date.
 pub(crate) fn swap(local: DateTime) -> Option<DateTime> {
     local.with().month(local.day()).day(local.month()).build().ok()
+}
+
+/// 20240131 or 202401, which on their own are numbers first.
+pub(crate) fn parse_digits(cell: &str) -> Option<Date> {
+    let part = |range| cell.get(range).and_then(|digits: &str| digits.parse().ok());
+    let day = if cell.len() == 6 { 1 } else { part(6..cell.len()).filter(|_| cell.len() == 8)? };
+    ymd(part(0..4).filter(|year| (1800..2200).contains(year))?, part(4..6)?, day)
 }
 
 fn parse_iso(cell: &str) -> Option<Written> {
@@ -177,7 +189,7 @@ fn either_order(year: i16, first: i16, second: i16) -> Option<(Date, Order)> {
     }
 }
 
-pub(crate) fn ymd(year: i16, month: i16, day: i16) -> Option<Date> {
+fn ymd(year: i16, month: i16, day: i16) -> Option<Date> {
     let month = i8::try_from(month).ok().filter(|month| (1..=12).contains(month))?;
     Date::new(year, month, day.try_into().ok()?).ok()
 }

@@ -6,6 +6,9 @@ use crate::options::Separator;
 
 /// Cells that mark a row of units. Words that could name a column are left out.
 const UNITS: &str = "% $ € £ °c °f usd eur gbp kg mg km cm mm ms m/s kwh mwh ppm pcs yyyy-mm-dd";
+/// Units that could name a column, and so mark a row of units only if it holds nothing else.
+const MEASURES: &str = "- m s g h l n v a k j w c min sec ml mol hz pa kpa bar ohm ma mv nm rad deg \
+                        au metres meters seconds minutes hours days years grams volts degrees";
 
 pub(super) struct Layout {
     pub(super) separator: Separator,
@@ -55,6 +58,20 @@ impl Layout {
             rows: data,
             has_lone_title,
         })
+    }
+
+    /// The number of columns.
+    pub(super) fn width(&self) -> usize {
+        self.header.as_ref().map_or(self.kinds.len(), Vec::len)
+    }
+
+    /// Keeps the notes below a short table from swaying the guesses about its columns.
+    pub(super) fn drop_notes(&mut self) {
+        let is_note = |row: &SampleRow| row.extent() == 1 && row.kind(0) == Kind::Text;
+        let last = self.rows.iter().rposition(|row| !is_note(row));
+        if self.width() > 1 {
+            self.rows.truncate(last.unwrap_or(0) + 1);
+        }
     }
 }
 
@@ -114,7 +131,7 @@ fn find_header(rows: &[SampleRow], anchor: usize, kinds: &[Kind]) -> Option<usiz
     // A column may be named by a number, as in `date,2024` or the `,0` that pandas writes.
     let is_numbered = |row: &SampleRow| {
         let starts_unlike_data = kinds[0].is_data() && row.kind(0) == Kind::Text;
-        (starts_unlike_data && row.extent() >= kinds.len().max(2)) || row.cells == ["", "0"]
+        (starts_unlike_data && row.extent() >= kinds.len().max(2)) || is_from_pandas(row)
     };
     // NumPy writes its header as a comment.
     let is_commented = |row: &SampleRow| {
@@ -124,6 +141,12 @@ fn find_header(rows: &[SampleRow], anchor: usize, kinds: &[Kind]) -> Option<usiz
     let commented = || above().take(1).find(|(_, row)| is_commented(row));
     let header = numbered.or_else(commented).map(|(index, _)| index);
     header.or_else(|| (rows.len() > anchor + 1 && names_years(&rows[anchor])).then_some(anchor))
+}
+
+/// Whether `row` is `,0,1,2`, the header of a data frame whose columns have no names.
+fn is_from_pandas(row: &SampleRow) -> bool {
+    let counts = row.cells[1..].iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index));
+    row.cell(0).is_empty() && counts
 }
 
 /// Whether `row` reads like `country,2021,2022`, which looks no different from the data below.
@@ -166,7 +189,11 @@ fn is_units(row: &SampleRow, header: &SampleRow, kinds: &[Kind]) -> bool {
     let is_dashes = kinds.len() > 1 && row.cells.iter().all(|cell| matches!(&cell[..], "" | "-"));
     let is_worded = row.data_bytes() == 0 && has_misplaced_text(row, kinds);
     let is_sparse = row.filled() < header.filled();
-    is_dashes || (is_worded && (is_sparse || is_tickers || row.cells.iter().any(is_unit)))
+    let is_measure = |cell: &str| MEASURES.split(' ').any(|unit| cell.eq_ignore_ascii_case(unit));
+    let are_measures =
+        kinds.len() > 1 && row.cells.iter().all(|cell| cell.split('/').all(is_measure));
+    let has_units = are_measures || row.cells.iter().any(is_unit);
+    is_dashes || (is_worded && (is_sparse || is_tickers || has_units))
 }
 
 pub(super) fn names(header: &SampleRow, width: usize, separator: Separator) -> Vec<String> {

@@ -6,6 +6,7 @@ mod layout;
 mod names;
 mod number;
 mod records;
+mod rows;
 mod sample;
 mod separator;
 mod source;
@@ -21,14 +22,13 @@ pub(crate) use cell::{Kind, is_missing, is_missing_label, is_total};
 use layout::Layout;
 pub(crate) use names::find;
 pub(crate) use number::NumberReader;
-use records::Records;
 pub(crate) use records::Row;
+pub(crate) use rows::Rows;
 pub(crate) use source::display_name;
 use text::Text;
 use workbook::Worksheet;
 
 use crate::error::{CellFault, Fault};
-use crate::limits::MAX_CELLS;
 use crate::options::{Decimal, Options, Separator};
 use crate::wording::{excerpt, join};
 
@@ -50,14 +50,6 @@ pub(crate) struct Column<'a> {
     pub(crate) index: usize,
 }
 
-/// The rows of a [`Table`], not yet read.
-pub(crate) struct Rows {
-    records: Records<Text>,
-    separator: Separator,
-    first_line: u32,
-    width: usize,
-}
-
 /// What a table must hold to be one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Contents {
@@ -75,7 +67,7 @@ pub(crate) fn open(
     let mut source = source::open(path)?;
     if workbook::is_workbook(&mut *source)? {
         let Worksheet { name, cells } = workbook::read(&mut *source, options.sheet.as_deref())?;
-        let mark = options.decimal.unwrap_or(Decimal::Point);
+        let mark = options.decimal.unwrap_or_else(|| transcript::mark(&cells));
         let transcript = Cursor::new(transcript::transcribe(&cells, mark));
         let stated =
             Options { separator: Some(Separator::Tab), decimal: Some(mark), ..Options::default() };
@@ -95,14 +87,10 @@ fn lay_out(
     contents: Contents,
     sheet: Option<String>,
 ) -> Result<(Table, Rows), Fault> {
-    let layout = separator::sniff(text.block(), options, contents)?;
-    let width = layout.header.as_ref().map_or(layout.kinds.len(), Vec::len);
-    let (separator, first_line) = (layout.separator, layout.rows[0].line);
-    let rows = Rows { records: Records::new(text, separator), separator, first_line, width };
-    // A row that does not fit explains more than any doubt about the columns would.
-    for row in &layout.rows {
-        check_width(row.line, row.extent(), width, separator)?;
-    }
+    let mut layout = separator::sniff(text.block(), options, contents)?;
+    layout.drop_notes();
+    let width = layout.width();
+    let rows = Rows::new(text, &layout)?;
     let mut table = Table { layout, width, decimal: options.decimal, agreed: None, sheet };
     table.agreed = agreed_mark(&table);
     Ok((table, rows))
@@ -211,49 +199,4 @@ impl<'a> Column<'a> {
         let value = excerpt(row.cell(self.index));
         Fault::Cell { line: row.line, column: self.name(), value, fault }
     }
-}
-
-impl Rows {
-    /// Visits each row of data in file order. Comments are left out, and so are empty rows,
-    /// except in a lone column, where an empty cell is all there is to a row.
-    pub(crate) fn for_each(
-        mut self,
-        mut visit: impl FnMut(Row) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
-        let mut cells = 0;
-        while let Some(row) = self.records.next()? {
-            let first = row.cell(0);
-            let is_empty = first.is_empty() && row.cells().all(str::is_empty);
-            if row.line < self.first_line
-                || (is_empty && self.width > 1)
-                || cell::opens_comment(first, row.width() == 1)
-            {
-                continue;
-            }
-            if row.width() != self.width && !is_empty {
-                let extent = (1..=row.width()).rfind(|&end| !row.cell(end - 1).is_empty());
-                check_width(row.line, extent.unwrap_or(0), self.width, self.separator)?;
-            }
-            // Short rows are filled out, so the file's size does not bound its cells.
-            cells += self.width;
-            if cells > MAX_CELLS {
-                return Err(Fault::TooManyCells);
-            }
-            visit(row)?;
-        }
-        Ok(())
-    }
-}
-
-/// A row may stop short, unless it is aligned by spaces, where any cell could be the absent one.
-fn check_width(
-    line: u32,
-    found: usize,
-    expected: usize,
-    separator: Separator,
-) -> Result<(), Fault> {
-    if found > expected || (found < expected && separator == Separator::Space) {
-        return Err(Fault::Ragged { line, found, expected });
-    }
-    Ok(())
 }

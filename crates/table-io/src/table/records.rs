@@ -144,6 +144,11 @@ impl<'a> Row<'a> {
         self.ends.len()
     }
 
+    #[inline(always)]
+    pub(super) fn fills_only_its_first_cell(&self) -> bool {
+        self.ends.first() == self.ends.last()
+    }
+
     /// The trimmed text of a cell. Cells past the end of a short row are empty.
     #[inline(always)]
     pub(crate) fn cell(&self, column: usize) -> &'a str {

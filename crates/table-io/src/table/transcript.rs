@@ -1,13 +1,20 @@
 //! A sheet's cells as tab-separated text, a line for each row, so that one reader serves all files.
 
-use calamine::{Data, ExcelDateTime, Range};
+use calamine::{Data, DataType, ExcelDateTime, Range};
 use jiff::civil::{DateTime, Time};
 use jiff::{SignedDuration, Unit};
 
+use super::number::needed_mark;
 use crate::options::Decimal;
 
 /// How many milliseconds a column of times drifts when each is the last plus a fraction of a day.
 const DRIFT: u16 = 50;
+
+/// The decimal mark of the numbers that are stored as text.
+pub(super) fn mark(cells: &Range<Data>) -> Decimal {
+    let texts = cells.used_cells().filter_map(|(_, _, cell)| cell.get_string());
+    needed_mark(texts.map(str::trim)).unwrap_or(Decimal::Point)
+}
 
 /// Writes numbers with `mark`, which the numbers that are stored as text must then share.
 pub(super) fn transcribe(cells: &Range<Data>, mark: Decimal) -> String {

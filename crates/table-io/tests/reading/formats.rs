@@ -134,3 +134,11 @@ fn a_pound_sign_may_be_the_only_special_character() {
         assert_eq!(read(bytes, "").series[0].values, [5.0, 6.5], "{text}");
     }
 }
+
+#[test]
+fn prose_is_a_footnote_only_below_the_table() {
+    let reading = read("n,y\n1,5\n2,7\n3,6\n,\nSource: ONS,\n", "");
+    assert_eq!(reading.series[0].values, [5.0, 7.0, 6.0]);
+    assert!(reading.summary.ends_with("skipped 1 footnote"), "{}", reading.summary);
+    refuse("t,y\n1,5\nSecond run\n2,7\n", "", &["line 3 has only \"Second run\""]);
+}

@@ -135,3 +135,16 @@ fn labels_that_look_alike_are_pointed_out() {
     let summary = sheet("x,size\n1,short\n2,long\n3,Short\n", "").summary;
     assert!(summary.ends_with(r#"kept "short" and "Short" as different labels"#), "{summary}");
 }
+
+#[test]
+fn units_in_words_and_numbered_headings_are_not_data() {
+    check("x,v\nm,m/s\n1,2\n3,4\n", "x: 1 3 | v: 2 4");
+    check("m,V\n1,2\n3,4\n", "m: 1 3 | V: 2 4");
+    check(",0,1\n0,5,2\n1,7,3\n", "0: 5 7 | 1: 2 3");
+}
+
+#[test]
+fn footnotes_are_left_out_and_a_bare_label_is_a_row() {
+    check("x,y\n1,2\n3,4\nSource: my lab,\nMay 3rd\n", "x: 1 3 | y: 2 4");
+    check("k,y\na,2\nb,\n\nSource: my lab\n", "k: 'a' 'b' | y: 2 NaN");
+}

@@ -115,6 +115,10 @@ fn a_time_in_parts_is_put_together() {
     assert_eq!(read(hours, "").columns.time.unwrap(), "Date,Time");
     refuse(format!("{hours}01/02/2024,noon,4\n"), "", &["line 5", "\"01/02/2024 noon\" is not"]);
 
+    let midnight = "hourly from 2024-01-31T23:00:00: 1 2 3";
+    check("date,hour,y\n2024-01-31,23,1\n2024-01-31,24,2\n2024-02-01,1,3\n", "", midnight);
+    check("date,time,y\n20240131,23:00,1\n20240201,0:00,2\n20240201,1:00,3\n", "", midnight);
+
     let months = "monthly from 2020-11-01: 3 4 NaN 5";
     check("year,month,y\n2020,11,3\n2020,12,4\n2021,2,5\n", "", months);
     check("Month,Year,y\nNov,2020,3\nDec,2020,4\nFeb,2021,5\n", "", months);

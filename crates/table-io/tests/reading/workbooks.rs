@@ -72,8 +72,7 @@ fn times_that_drift_from_being_filled_down_are_rounded() {
 #[test]
 fn numbers_stored_as_text_never_change_the_others() {
     let book = xlsx(&[("a", "y\n1.234\n'2,5\n3.456")]);
-    refuse(&book, "", &["line 5", "\"2,5\"", "--decimal comma"]);
-    assert_eq!(read(&book, "--decimal comma").series[0].values, [1.234, 2.5, 3.456]);
+    assert_eq!(read(&book, "").series[0].values, [1.234, 2.5, 3.456]);
 }
 
 #[test]
