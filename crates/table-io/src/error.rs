@@ -101,7 +101,10 @@ pub enum Fault {
     RepeatedSeries { name: String },
     #[error("column {name:?} is given two roles; --column, --time and --id must differ")]
     ColumnReused { name: String },
-    #[error("cannot tell which column {}; give {role} one of {}{}", role.job(), list(candidates), role.other_way())]
+    #[error(
+        "cannot tell which column {}; give {role} one of {}{}",
+        role.job(), list(candidates), role.other_way()
+    )]
     AmbiguousColumn { role: Role, candidates: Vec<String> },
     #[error(
         "each row is either two numbers or one with a decimal comma; \

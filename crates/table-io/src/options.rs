@@ -12,7 +12,7 @@ use crate::Columns;
 pub struct Options {
     /// `--column`: the column of values. Several between commas, or `all`, are a series each.
     pub column: Option<String>,
-    /// `--time`: the column of times, its parts between commas, or `none` for the order of the rows.
+    /// `--time`: the column of times, its parts between commas, or `none` for row order.
     pub time: Option<String>,
     /// `--id`: the column that tells series apart, or `none` for a single series.
     pub id: Option<String>,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use dataset::Cells;
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Source;
 use crate::error::CellFault;
@@ -63,7 +64,7 @@ impl<'a> Filling<'a> {
                 (Ok(number), Store::Numbers(numbers)) => return numbers.push(number),
                 (Ok(_), Store::Labels(_)) => {}
                 (Err(fault), _) => {
-                    self.give_up(Stray { line: row.line, value: excerpt(cell), fault })
+                    self.give_up(Stray { line: row.line, value: excerpt(cell), fault });
                 }
             }
         }
@@ -95,13 +96,13 @@ impl<'a> Filling<'a> {
         self.reader.mark().filter(|_| self.stray.is_none())
     }
 
-    /// Two labels that differ only in letter case or a final point, and may be meant as one.
+    /// Two labels that differ only in letter case, a final point or their Unicode form.
     pub(super) fn lookalikes(&self) -> Option<[&str; 2]> {
         let Store::Labels(Labels { levels, .. }) = &self.store else { return None };
         let mut seen = BTreeMap::new();
         levels.iter().find_map(|level| {
-            let earlier =
-                seen.insert(level.trim_end_matches('.').to_lowercase(), level.as_str())?;
+            let plain = String::from_iter(level.trim_end_matches('.').nfkc()).to_lowercase();
+            let earlier = seen.insert(plain, level.as_str())?;
             Some([earlier, level])
         })
     }

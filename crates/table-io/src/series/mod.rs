@@ -6,6 +6,7 @@ mod lattice;
 mod ledger;
 mod roles;
 mod stamp;
+mod stated;
 mod summary;
 mod time_reader;
 mod timeline;

@@ -6,13 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::clues::{Clues, Name};
+use super::stated::{find, names, with_usual_columns};
 use super::when::When;
 use crate::error::{Fault, Role};
 use crate::options::{Options, Separator};
-use crate::table::{self, Column, Kind, Table};
-
-/// What `--column` takes for every column of values.
-const ALL: &str = "all";
+use crate::table::{Column, Kind, Table};
 
 pub(super) struct Roles<'a> {
     /// One column, or in wide form one for each series.
@@ -85,31 +83,6 @@ fn refuse_namesakes(values: &[Column]) -> Result<(), Fault> {
     let repeated =
         values.iter().map(|column| column.name()).find(|name| !seen.insert(name.clone()));
     repeated.map_or(Ok(()), |name| Err(Fault::RepeatedSeries { name }))
-}
-
-/// States each usual column that the file has and that the user has given no other role.
-fn with_usual_columns(table: &Table, options: &Options) -> Options {
-    let mut filled = options.clone();
-    let Some(usual) = &options.usual else { return filled };
-    let places = |role, name: &str| -> Option<Vec<usize>> {
-        Some(find(table, role, name).ok()?.iter().map(|column| column.index).collect())
-    };
-    let stated =
-        [(Role::Value, &options.column), (Role::Time, &options.time), (Role::Id, &options.id)];
-    let stated = stated.iter().filter_map(|(role, name)| places(*role, name.as_ref()?));
-    let taken: Vec<_> = stated.flatten().collect();
-    let is_free = |role, name| {
-        places(role, name).is_some_and(|places| places.iter().all(|place| !taken.contains(place)))
-    };
-    let roles = [
-        (Role::Value, &mut filled.column, Some(&usual.column)),
-        (Role::Time, &mut filled.time, usual.time.as_ref()),
-        (Role::Id, &mut filled.id, usual.id.as_ref()),
-    ];
-    for (role, option, name) in roles {
-        *option = option.take().or(name.filter(|name| is_free(role, name)).cloned());
-    }
-    filled
 }
 
 impl<'a> Pool<'a> {
@@ -266,23 +239,6 @@ impl<'a> Pool<'a> {
         values.reverse();
         Ok(values)
     }
-}
-
-/// The columns that `given` names: one, several between commas, or none if it is the role's
-/// keyword. A column that is itself called `all` or `a,b` comes first.
-fn find<'a>(table: &'a Table, role: Role, given: &str) -> Result<Vec<Column<'a>>, Fault> {
-    let columns: Vec<_> = names(table).into_iter().enumerate().collect();
-    let one = |name| table::find(&columns, role.flag(), name).map(|index| table.column(index));
-    match one(given) {
-        _ if role != Role::Value && given.eq_ignore_ascii_case("none") => Ok(Vec::new()),
-        Err(_) if role == Role::Value && given.eq_ignore_ascii_case(ALL) => Ok(Vec::new()),
-        Err(_) if role != Role::Id && given.contains(',') => given.split(',').map(one).collect(),
-        found => found.map(|column| vec![column]),
-    }
-}
-
-fn names(table: &Table) -> Vec<String> {
-    table.columns().map(Column::name).collect()
 }
 
 fn could_be_decimal_commas(table: &Table) -> bool {

@@ -134,6 +134,7 @@ fn one_column_settles_the_decimal_mark_of_another() {
 fn labels_that_look_alike_are_pointed_out() {
     let summary = sheet("x,size\n1,short\n2,long\n3,Short\n", "").summary;
     assert!(summary.ends_with(r#"kept "short" and "Short" as different labels"#), "{summary}");
+    assert!(sheet("x,k\n1,café\n2,cafe\u{301}\n", "").summary.ends_with("different labels"));
 }
 
 #[test]

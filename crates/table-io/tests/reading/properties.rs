@@ -15,8 +15,15 @@ use crate::{options, read, try_read};
 
 const CELLS: &str = "|ds|y|series|Total|NA|#|# a|\"|é|0|1|2|3|-1|0.5|1,5|1.234|1e308|-1e308|5e-324|\
     9223372036854775807|-9223372036854775808|2024-01-31|01/02/2024|13/01/2024|0000-01-01|45292|\
-    9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;|year|month|day|2024|-|+|a b|column 2";
-const MOMENTS: [&str; 6] = ["@0.5", "@-1", "@60", "@45292", "@2958465.9999999", "@1e300"];
+    9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;|\
+    year|month|day|2024|-|+|a b|column 2";
+const MOMENTS: &str = "@0.5|@-1|@60|@45292|@2958465.9999999|@1e300";
+const FLAGS: &str =
+    "|--column 2 --time 1|--time none|--id 1|--separator space|--column all|--time 1,2";
+
+fn sheet_cells() -> Vec<&'static str> {
+    CELLS.split('|').chain(MOMENTS.split('|')).collect()
+}
 
 fn assert_sound(file: &[u8], flags: &str) {
     for series in try_read(file, flags).map(|reading| reading.series).unwrap_or_default() {
@@ -56,7 +63,7 @@ proptest! {
     fn arbitrary_tables_never_panic(
         rows in vec(vec(select(CELLS.split('|').collect::<Vec<_>>()), 1..4), 0..7),
         separator in select(&[",", ";", " ", "\t"]),
-        flags in select(&["", "--column 2 --time 1", "--time none", "--id 1", "--separator space", "--column all", "--time 1,2"]),
+        flags in select(FLAGS.split('|').collect::<Vec<_>>()),
     ) {
         let lines: Vec<_> = rows.iter().map(|cells| cells.join(separator)).collect();
         assert_sound(lines.join("\n").as_bytes(), flags);
@@ -64,7 +71,7 @@ proptest! {
 
     #[test]
     fn arbitrary_sheets_never_panic_whole_or_damaged(
-        rows in vec(vec(select([CELLS.split('|').collect(), MOMENTS.to_vec()].concat()), 1..4), 0..7),
+        rows in vec(vec(select(sheet_cells()), 1..4), 0..7),
         damage in vec(any::<(Index, u8)>(), 0..3),
     ) {
         let lines: Vec<_> = rows.iter().map(|cells| cells.join("|")).collect();
