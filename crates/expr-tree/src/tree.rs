@@ -28,6 +28,32 @@ impl<N: Node> Tree<N> {
         (*sizes.last()? as usize == nodes.len()).then_some(Self { nodes, sizes })
     }
 
+    /// A tree of one node.
+    ///
+    /// # Panics
+    ///
+    /// If the node takes children.
+    pub fn leaf(node: N) -> Self {
+        assert_eq!(node.arity(), 0, "a leaf has no children");
+        Self { nodes: vec![node], sizes: vec![1] }
+    }
+
+    /// The tree with `root` on top, whose children are this tree and then `siblings`.
+    ///
+    /// # Panics
+    ///
+    /// If the root takes another number of children.
+    pub fn under<const K: usize>(mut self, root: N, siblings: [Self; K]) -> Self {
+        assert_eq!(root.arity(), K + 1, "a node needs all its children");
+        for sibling in siblings {
+            self.nodes.extend(sibling.nodes);
+            self.sizes.extend(sibling.sizes);
+        }
+        self.nodes.push(root);
+        self.sizes.push(self.nodes.len() as u32);
+        self
+    }
+
     /// The number of nodes.
     pub fn size(&self) -> usize {
         self.nodes.len()

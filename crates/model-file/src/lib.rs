@@ -14,6 +14,9 @@ pub const VERSION: u32 = 1;
 /// The longest payload.
 const MAX_BYTES: usize = 1 << 29;
 
+/// More nodes than any formula that can be found or typed.
+const MAX_NODES: usize = 10_000;
+
 /// A fitted model of any kind.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Model {
@@ -21,6 +24,17 @@ pub enum Model {
     Stop(stop_rule::Policy),
     /// A forecaster for each of some series.
     Forecast(Forecasters),
+    /// An equation.
+    Equation(SavedEquation),
+}
+
+/// The right-hand side of an equation.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct SavedEquation {
+    /// The formula, with its constants.
+    pub formula: formula::Formula,
+    /// The name of each of its columns.
+    pub inputs: Vec<String>,
 }
 
 /// The forecasters of one file.
@@ -47,6 +61,10 @@ impl Model {
     fn is_valid(&self) -> bool {
         match self {
             Self::Stop(_) => true, // A policy checks itself as it is decoded.
+            Self::Equation(SavedEquation { formula, inputs }) => {
+                formula.size() <= MAX_NODES
+                    && formula.variables().all(|column| column < inputs.len())
+            }
             Self::Forecast(Forecasters { horizon, shared, series }) => {
                 *horizon > 0
                     && shared.iter().all(Machine::is_valid)

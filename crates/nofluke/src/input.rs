@@ -20,7 +20,7 @@ pub(crate) struct Input {
     #[arg(long, value_name = "NAME")]
     id: Option<String>,
     #[command(flatten)]
-    format: Format,
+    pub(crate) format: Format,
 }
 
 // Overrides for the guesses about how a file is written, whatever it holds.
@@ -53,7 +53,6 @@ impl Format {
     }
 
     /// Reads the file as a plain table, and says how unless `quiet`.
-    #[expect(dead_code, reason = "no command reads a plain table yet")]
     pub(crate) fn read_frame(&self, path: &Path, quiet: bool) -> anyhow::Result<Sheet> {
         let sheet = table_io::read_frame(path, &self.options())?;
         announce(path, &sheet.summary, quiet);

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, Parser, Subcommand};
 use tracing::Level;
 
-use commands::{apply, forecast, generate, stop};
+use commands::{apply, equation, forecast, generate, stop};
 
 /// Finds small, readable laws in data and says whether each is a law or luck.
 #[derive(Parser)]
@@ -32,6 +32,7 @@ struct Cli {
 enum Command {
     Forecast(Box<forecast::Args>),
     Stop(Box<stop::Args>),
+    Equation(Box<equation::Args>),
     Apply(Box<apply::Args>),
     Generate(generate::Args),
 }
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Forecast(args) => forecast::run(&args, quiet),
         Command::Stop(args) => stop::run(&args, quiet),
+        Command::Equation(args) => equation::run(&args, quiet),
         Command::Apply(args) => apply::run(&args, quiet),
         Command::Generate(args) => generate::run(&args),
     };

@@ -17,7 +17,7 @@ pub(crate) struct Search {
     #[arg(long, default_value_t = 0, value_name = "N")]
     pub(crate) seed: u64,
     #[command(flatten)]
-    threads: Threads,
+    pub(crate) threads: Threads,
     /// How hard to search
     #[arg(long, value_enum, default_value_t = Effort::Normal)]
     pub(crate) effort: Effort,
@@ -66,6 +66,15 @@ impl Search {
         work: impl FnOnce(&Monitor) -> T,
     ) -> anyhow::Result<T> {
         self.threads.start()?;
+        self.watch(quiet, work)
+    }
+
+    /// The same, once the threads have been started.
+    pub(crate) fn watch<T>(
+        &self,
+        quiet: bool,
+        work: impl FnOnce(&Monitor) -> T,
+    ) -> anyhow::Result<T> {
         let bar = Bar::new(quiet);
         let shown = bar.clone();
         let monitor = Arc::new(Monitor::new(move |news| shown.show(news), self.time_limit));

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod equation;
 pub mod forecast;
 pub mod paper;
 pub mod progress;

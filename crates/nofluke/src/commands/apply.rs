@@ -9,7 +9,7 @@ use table_io::Columns;
 
 use super::forecast::Levels;
 use super::stop::observed;
-use super::{MAX_HORIZON, blend};
+use super::{MAX_HORIZON, blend, equation};
 use crate::input::{Input, Skipped};
 use crate::output::Outputs;
 use crate::search::Threads;
@@ -41,19 +41,27 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
     let saved = File::open(&args.model).map_err(Into::into).and_then(Saved::read);
     let Saved { column, time, id, model } =
         saved.with_context(|| args.model.display().to_string())?;
-    let options =
-        table_io::Options { usual: Some(Columns { column, time, id }), ..args.input.options() };
-    let reading = args.input.read(&options, quiet)?;
-    let (mut skipped, horizon) = (Skipped::by_reader(&reading), args.horizon.map(usize::from));
+    let read_series = || {
+        let usual = Some(Columns { column: column.clone(), time, id });
+        args.input.read(&table_io::Options { usual, ..args.input.options() }, quiet)
+    };
+    let read_frame = || args.input.format.read_frame(&args.input.file, quiet);
+    let horizon = args.horizon.map(usize::from);
     match &model {
         Model::Forecast(saved) => {
-            let levels = args.levels.distinct();
+            let (reading, levels) = (read_series()?, args.levels.distinct());
+            let mut skipped = Skipped::by_reader(&reading);
             let applied = blend::apply(saved, &reading.series, horizon, &levels, &mut skipped)?;
             Skipped::ensure_usable(applied.series.len(), &skipped, &args.input)?;
             destinations.deliver(&applied, &skipped)
         }
         Model::Stop(policy) => {
-            destinations.deliver(&choices(policy, &reading.series, horizon), &skipped)
+            let reading = read_series()?;
+            destinations
+                .deliver(&choices(policy, &reading.series, horizon), &Skipped::by_reader(&reading))
+        }
+        Model::Equation(saved) => {
+            destinations.deliver(&equation::apply(saved, column, &read_frame()?)?, &[])
         }
     }
 }

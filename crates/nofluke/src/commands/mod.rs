@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 mod blend;
+pub(crate) mod equation;
 pub(crate) mod forecast;
 pub(crate) mod generate;
 mod paper;

@@ -1,0 +1,217 @@
+//! A formula fitted to all rows, with its errors and its verdict.
+
+use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
+
+use crate::Observations;
+use crate::deviation::{Deviation, deviations};
+use crate::noise::{Noise, Sigma};
+use crate::significance::{LEVEL, p_value, reach_of_95};
+
+/// Residuals below this share of the values are the arithmetic's own.
+pub(crate) const ROUNDING: f64 = 1e-11;
+/// The most times that a proportional error is worked out again from the fitted values.
+const REWEIGHTINGS: usize = 20;
+/// Constants to a ten-thousandth of their errors, even on a million rows.
+const PATIENCE: Patience = Patience { trials: 100, tolerance: 1e-14 };
+/// Weights are stable once none changes by this share.
+const STABLE: f64 = 1e-5;
+
+/// Whether an equation fits within error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    /// Its chi-square passes at the 0.1% level.
+    Accepted,
+    /// It does not.
+    Rejected,
+    /// The error is unknown, or there are no more settings than constants.
+    Untested,
+}
+
+/// How the size of the measurement error is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// The user gave it.
+    Stated,
+    /// From repeated settings, with this many degrees of freedom.
+    Repeats(usize),
+    /// It is not. The scatter about the equation stands in for it.
+    Scatter,
+}
+
+/// A chi-square test. With repeats it is that of the settings' means.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Test {
+    /// The sum of squared residuals, in errors.
+    pub chi_square: f64,
+    /// Its degrees of freedom.
+    pub dof: usize,
+    /// The chance of one so large, were the equation right.
+    pub p_value: f64,
+}
+
+/// A fitted constant.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Constant {
+    /// Its best value.
+    pub value: f64,
+    /// Its standard error.
+    pub error: f64,
+    /// Its 95% interval.
+    pub interval: [f64; 2],
+}
+
+/// A formula at its best constants.
+#[derive(Debug, Clone)]
+pub struct Equation {
+    /// The right-hand side.
+    pub formula: Formula,
+    /// The constants, by slot.
+    pub constants: Vec<Constant>,
+    /// The measurement error.
+    pub sigma: Sigma,
+    /// How that is known.
+    pub source: Source,
+    /// The test, where one is possible.
+    pub test: Option<Test>,
+    /// The variables on which the residuals still depend.
+    pub deviations: Vec<Deviation>,
+    pub(crate) uncertainty: Uncertainty,
+    /// False if the fit ended before its constants came to rest.
+    pub converged: bool,
+    floor: f64,
+}
+
+/// A fit whose weights agree with its own values.
+struct Stable {
+    fit: Fit,
+    sigma: Sigma,
+    weights: Vec<f64>,
+    values: Vec<f64>,
+}
+
+impl Stable {
+    fn of(formula: &Formula, rows: &Observations, sigma: Sigma) -> Result<Self, NotFinite> {
+        let Observations { columns, target, floor, .. } = rows;
+        // Weights from the observed values would favour the rows that came out low.
+        let mut weights = sigma.weights(&formula.evaluate(columns, target.len()), *floor);
+        let (mut formula, mut rounds) = (formula.clone(), 1..REWEIGHTINGS);
+        loop {
+            let fit = formula.fit(Data { columns, target, weights: &weights }, PATIENCE)?;
+            let values = fit.formula.evaluate(columns, target.len());
+            let next = sigma.weights(&values, *floor);
+            let is_stable = next.iter().zip(&weights).all(|(a, b)| (a - b).abs() <= STABLE * b);
+            if is_stable || rounds.next().is_none() {
+                return Ok(Self { fit, sigma, weights, values });
+            }
+            (formula, weights) = (fit.formula, next);
+        }
+    }
+
+    /// The test, how the error is known, and its square in the weights' unit.
+    fn test(&self, rows: &Observations) -> (Option<Test>, Source, Option<f64>) {
+        let (total, count) = (self.fit.chi_square, self.fit.formula.constants().len());
+        let (source, variance, error_dof, lack, settings) = match &rows.noise {
+            Noise::Stated(_) => (Source::Stated, 1.0, None, total, rows.rows()),
+            Noise::Repeats(repeats) => {
+                let (pure, dof) = (repeats.pure_error(&rows.target, &self.weights), repeats.dof());
+                let lack = (total - pure).max(0.0);
+                (Source::Repeats(dof), pure / dof as f64, Some(dof), lack, repeats.settings())
+            }
+            Noise::Unknown => return (None, Source::Scatter, None),
+        };
+        let (chi_square, dof) = (lack / variance, settings.saturating_sub(count));
+        let test = Test { chi_square, dof, p_value: p_value(chi_square, dof, error_dof) };
+        ((dof > 0).then_some(test), source, Some(variance))
+    }
+
+    /// The log-likelihood, with the error's size at its best.
+    fn likelihood(&self) -> f64 {
+        let log_weights = metrics::sum(&formula::Function::Log.over(&self.weights));
+        log_weights - self.weights.len() as f64 / 2.0 * libm::log(self.fit.chi_square)
+    }
+}
+
+impl Equation {
+    /// Fits a formula whose constants are already near their best.
+    pub(crate) fn fit(formula: &Formula, rows: &Observations) -> Result<Self, NotFinite> {
+        Self::fit_among(formula, rows, rows.noise.sigmas(&rows.target))
+    }
+
+    /// The same, with whichever of `sigmas` makes the residuals likeliest.
+    pub(crate) fn fit_among(
+        formula: &Formula,
+        rows: &Observations,
+        sigmas: Vec<Sigma>,
+    ) -> Result<Self, NotFinite> {
+        let fits = sigmas.into_iter().filter_map(|sigma| Stable::of(formula, rows, sigma).ok());
+        let likelier =
+            |a: Stable, b: Stable| if b.likelihood() > a.likelihood() + 1e-6 { b } else { a };
+        Ok(Self::assess(fits.reduce(likelier).ok_or(NotFinite)?, rows))
+    }
+
+    fn assess(stable: Stable, rows: &Observations) -> Self {
+        let (test, source, size) = stable.test(rows);
+        let Stable { fit, sigma, weights, values } = stable;
+        // The scatter about the equation rests on more rows than that of the repeats does.
+        let spare = rows.rows().saturating_sub(fit.formula.constants().len());
+        let (variance, error_dof) = match source {
+            Source::Stated => (1.0, None),
+            _ if spare == 0 => (f64::NAN, None),
+            _ => (fit.chi_square / spare as f64, Some(spare)),
+        };
+        let (uncertainty, reach) = (fit.uncertainty(variance.sqrt()), reach_of_95(error_dof));
+        let constant = |(value, &error): (f64, &f64)| Constant {
+            value,
+            error,
+            interval: [value - reach * error, value + reach * error],
+        };
+        let weighted = rows.target.iter().zip(&weights);
+        let squares: f64 = weighted.clone().map(|(y, w)| (y * w) * (y * w)).sum();
+        let residuals: Vec<_> = weighted.zip(&values).map(|((y, w), f)| (y - f) * w).collect();
+        let is_exact = fit.chi_square <= ROUNDING * ROUNDING * squares;
+        let columns = if is_exact { &[] } else { &rows.columns[..] };
+        Self {
+            constants: fit
+                .formula
+                .constants()
+                .into_iter()
+                .zip(&uncertainty.errors)
+                .map(constant)
+                .collect(),
+            sigma: sigma.times(size.unwrap_or(variance).sqrt()),
+            deviations: deviations(columns, &residuals, source == Source::Stated),
+            converged: fit.converged,
+            formula: fit.formula,
+            source,
+            test,
+            uncertainty,
+            floor: rows.floor,
+        }
+    }
+
+    /// Whether it fits within error.
+    pub fn verdict(&self) -> Verdict {
+        match self.test {
+            Some(test) if test.p_value >= LEVEL => Verdict::Accepted,
+            Some(_) => Verdict::Rejected,
+            None => Verdict::Untested,
+        }
+    }
+
+    /// Whether nothing speaks against it.
+    pub fn fits(&self) -> bool {
+        self.verdict() != Verdict::Rejected && self.deviations.is_empty()
+    }
+
+    /// The error of a measurement at each of its `values`.
+    pub fn measurement_errors(&self, values: &[f64]) -> Vec<f64> {
+        self.sigma.weights(values, self.floor).into_iter().map(f64::recip).collect()
+    }
+
+    /// The error that the constants' errors give its value at each of `rows` rows of `columns`.
+    pub fn prediction_errors(&self, columns: &[Vec<f64>], rows: usize) -> Vec<f64> {
+        let slopes = self.formula.differentiate(columns, &vec![1.0; rows]);
+        let at = |row| self.uncertainty.propagate(slopes.iter().map(|slope| slope[row]));
+        (0..rows).map(at).collect()
+    }
+}

@@ -1,0 +1,157 @@
+//! From rows to an equation and its rivals.
+
+use evo_engine::Monitor;
+use formula::Formula;
+use formula::normal::{Number, Role, Sum};
+
+use crate::generalise::{Generalisation, generalise};
+use crate::judge::{Candidate, loosen};
+use crate::search::Search;
+use crate::{Equation, Observations, Stage, Verdict};
+
+/// The rows on which the search runs, and those on which its contenders are then weeded.
+const SAMPLES: [usize; 2] = [512, 8192];
+/// The nats by which a rival may trail: odds of about 3,000 to 1.
+const RIVALRY: f64 = 8.0;
+const MAX_RIVALS: usize = 6;
+
+/// How to search.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Settings {
+    /// A multiple of the normal budgets.
+    pub effort: f64,
+    /// The last stage that may run.
+    pub last_stage: Stage,
+    /// The seed of the samples and of evolution.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { effort: 1.0, last_stage: Stage::Evolution, seed: 0 }
+    }
+}
+
+/// The best equation for some rows.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    /// The equation of least misfit plus description length.
+    pub equation: Equation,
+    /// The same form with its simple numbers measured.
+    pub unsnapped: Option<Unsnapped>,
+    /// Forms of other kinds that the rows do not rule out, likeliest first.
+    pub rivals: Vec<Rival>,
+    /// The forms that fit better than every smaller one, smallest first.
+    pub front: Vec<FrontPoint>,
+    /// The last stage that ran.
+    pub stage: Stage,
+    /// For rows on a grid, the law found one variable at a time.
+    pub generalisation: Option<Generalisation>,
+    /// Whether the user ended the search.
+    pub cut_short: bool,
+}
+
+/// An equation whose snapped numbers are constants again.
+#[derive(Debug, Clone)]
+pub struct Unsnapped {
+    /// The fit.
+    pub equation: Equation,
+    /// For each of its constants, the number that it was snapped to.
+    pub snapped_to: Vec<Option<f64>>,
+}
+
+/// Another equation that fits.
+#[derive(Debug, Clone)]
+pub struct Rival {
+    /// The fit.
+    pub equation: Equation,
+    /// The log of the odds against it, beside the best equation.
+    pub behind: f64,
+}
+
+/// The best form of its size.
+#[derive(Debug, Clone)]
+pub struct FrontPoint {
+    /// The form, fitted to the search's sample.
+    pub formula: Formula,
+    /// The root mean square of its residuals there, over that of the best equation's.
+    pub misfit: f64,
+}
+
+/// Finds the simplest equation within the rows' error, or failing that the best.
+pub fn find(rows: &Observations, settings: Settings, monitor: &Monitor) -> Finding {
+    monitor.stage("Searching for an equation", Stage::ALL.len());
+    let mut search = Search::new(rows.draw(SAMPLES[0], settings.seed), settings, monitor);
+    let stage = search.run(settings.last_stage);
+    let generalised = generalise(rows, settings, monitor);
+    if let Some((sum, _)) = &generalised {
+        search.admit(sum);
+    }
+    search.conclude();
+    let front = front(&search);
+    if rows.rows() > 2 * SAMPLES[1] {
+        search.grow(rows.draw(SAMPLES[1], settings.seed));
+    }
+    let settled = (rows.rows() > SAMPLES[0]).then(|| {
+        search.grow(rows.clone());
+        search.leader.take()
+    });
+    let (leader, contenders) =
+        (search.archive.leader(), search.archive.contenders(RIVALRY, MAX_RIVALS + 1));
+    let fit = |formula: &Formula| Equation::fit(formula, rows).ok();
+    let equation = settled.flatten().or_else(|| fit(&leader.fit.formula));
+    let equation = equation.or_else(|| fit(&Sum::from(Number::free(1.0)).formula()));
+    let equation = equation.expect("a constant fits any checked rows");
+    let rival = |candidate: &&Candidate| {
+        let equation =
+            fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
+        Some(Rival { equation, behind: candidate.rank() - leader.rank() })
+    };
+    Finding {
+        unsnapped: unsnapped(&search, rows, &equation),
+        rivals: contenders[1..].iter().filter_map(rival).collect(),
+        generalisation: generalised.and_then(|(sum, steps)| {
+            Some(Generalisation { steps, equation: fit(&search.sample.tidy(&sum)?.fit.formula)? })
+        }),
+        cut_short: monitor.halt().is_some(),
+        equation,
+        front,
+        stage,
+    }
+}
+
+fn front(search: &Search) -> Vec<FrontPoint> {
+    let rows = search.sample.rows() as f64;
+    let rounding = rows * search.sample.rounding * search.sample.rounding;
+    let best = search.archive.leader().fit.chi_square.max(rounding);
+    let point = |candidate: &Candidate| FrontPoint {
+        formula: candidate.fit.formula.clone(),
+        misfit: (candidate.fit.chi_square.max(rounding) / best).sqrt(),
+    };
+    search.archive.front().into_iter().map(point).collect()
+}
+
+/// Frees the leader's coefficients, and any powers but 1 and −1 that can move.
+fn unsnapped(search: &Search, rows: &Observations, equation: &Equation) -> Option<Unsnapped> {
+    let snapped = &search.archive.leader().sum;
+    let mut loose = loosen(snapped.clone());
+    loose.for_each_sum(&mut |sum| {
+        for factor in sum.0.iter_mut().flat_map(|term| &mut term.factors) {
+            factor.power.free |=
+                factor.power.value.abs() != 1.0 && search.sample.can_take_any_power(&factor.base);
+        }
+    });
+    let (mut numbers, mut snapped_to) = (Vec::new(), Vec::new());
+    snapped.clone().for_each_number(&mut |number, _: Role| numbers.push(*number));
+    let mut numbers = numbers.into_iter();
+    loose.for_each_number(&mut |number, _| {
+        let before = numbers.next().filter(|_| number.free);
+        snapped_to.extend(before.map(|before| (!before.free).then_some(before.value)));
+    });
+    if snapped_to.iter().all(Option::is_none) || snapped_to.len() >= search.sample.settings {
+        return None;
+    }
+    let sigmas = rows.noise.sigmas(&rows.target).into_iter().filter(|s| s.is_like(&equation.sigma));
+    let equation = Equation::fit_among(&loose.formula(), rows, sigmas.collect()).ok()?;
+    Some(Unsnapped { equation, snapped_to })
+}

@@ -1,0 +1,93 @@
+//! The best forms so far.
+
+use std::collections::BTreeSet;
+
+use formula::normal::{Number, Role, Sum};
+
+use super::Candidate;
+use crate::rewrite::prunings;
+
+/// How many forms are kept for their rank, beside the best of each size.
+const KEPT: usize = 60;
+
+/// Distinct forms, best first.
+#[derive(Debug, Default)]
+pub(crate) struct Archive(Vec<Candidate>);
+
+/// The form without the values of its constants.
+pub(crate) fn shape(sum: &Sum) -> Sum {
+    let mut shape = sum.clone();
+    shape.for_each_constant(|_, number, _| number.value = 1.0);
+    shape
+}
+
+impl Candidate {
+    pub(crate) fn shape(&self) -> Sum {
+        shape(&self.sum)
+    }
+
+    /// Whether it is `other` with some numbers changed, or with a term or a factor more.
+    fn elaborates(&self, other: &Self) -> bool {
+        let other = skeleton(other.sum.clone());
+        skeleton(self.sum.clone()) == other
+            || prunings(&self.sum).into_iter().any(|sum| skeleton(sum) == other)
+    }
+}
+
+fn skeleton(mut sum: Sum) -> Sum {
+    sum.for_each_number(&mut |number, role| {
+        *number = Number::free(if role == Role::Power { number.value.signum() } else { 1.0 });
+    });
+    sum.for_each_sum(&mut |sum| sum.0.sort());
+    sum
+}
+
+impl Archive {
+    pub(crate) fn extend(&mut self, candidates: impl IntoIterator<Item = Candidate>) {
+        self.0.extend(candidates);
+        self.0.sort_by(Candidate::by_rank);
+        let (mut shapes, mut sizes) = (BTreeSet::new(), BTreeSet::new());
+        self.0.retain(|candidate| {
+            shapes.insert(candidate.shape())
+                && (sizes.insert(candidate.fit.formula.size()) || shapes.len() <= KEPT)
+        });
+    }
+
+    pub(crate) fn all(&self) -> &[Candidate] {
+        &self.0
+    }
+
+    /// The best. The first stage always leaves one.
+    pub(crate) fn leader(&self) -> &Candidate {
+        &self.0[0]
+    }
+
+    /// The leader, then the forms of other kinds that rank within `nats` of it, at most `count`.
+    pub(crate) fn contenders(&self, nats: f64, count: usize) -> Vec<&Candidate> {
+        let mut contenders = Vec::<&Candidate>::new();
+        for candidate in self.0.iter().take_while(|c| c.rank() <= self.leader().rank() + nats) {
+            let repeats = |other: &&Candidate| {
+                let (a, b) = (candidate.fit.chi_square, other.fit.chi_square);
+                (a - b).abs() <= 1e-4 * b || candidate.elaborates(other)
+            };
+            if contenders.len() < count && !contenders.iter().any(repeats) {
+                contenders.push(candidate);
+            }
+        }
+        contenders
+    }
+
+    /// Each form that fits better than every smaller one, smallest first.
+    pub(crate) fn front(&self) -> Vec<&Candidate> {
+        let mut by_size: Vec<_> = self.0.iter().collect();
+        by_size.sort_by_key(|candidate| candidate.fit.formula.size());
+        by_size.dedup_by_key(|candidate| candidate.fit.formula.size());
+        let mut least = f64::INFINITY;
+        by_size.retain(|candidate| {
+            let is_better = candidate.fit.chi_square < least;
+            least = least.min(candidate.fit.chi_square);
+            is_better
+        });
+        by_size
+    }
+}

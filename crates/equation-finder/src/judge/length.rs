@@ -1,0 +1,89 @@
+//! Description length, in nats: minus the log of how likely a form is before any data is seen.
+//!
+//! A fitted constant costs the digits that the data fix in it. A simple number costs a flat
+//! price, so snapping pays only where the match is too close for chance.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::LazyLock;
+
+use formula::Simple;
+use formula::normal::{Base, Number, Role, Sum};
+
+const TERM: f64 = 1.0;
+const FACTOR: f64 = 0.7;
+const GROUP: f64 = 1.2;
+const CALL: f64 = 2.8;
+/// The price of saying that a coefficient is free, and that a power is.
+const FREE: [f64; 2] = [1.6, 3.5];
+/// The spread of a free coefficient's logarithm, and of a free power, before any data is seen.
+const SPREAD: [f64; 2] = [14.0, 4.0];
+/// What a free number usually costs, for comparing forms without a fit.
+const USUAL: f64 = 8.0;
+
+/// The form with its fixed numbers, but without its free ones.
+pub(crate) fn of_structure(sum: &Sum, variables: usize) -> f64 {
+    walk(sum, libm::log(variables.max(1) as f64), 0.0)
+}
+
+/// The form with a usual price for each free number.
+pub(crate) fn unfitted(sum: &Sum, variables: usize) -> f64 {
+    walk(sum, libm::log(variables.max(1) as f64), USUAL)
+}
+
+fn walk(sum: &Sum, variable: f64, free: f64) -> f64 {
+    let number =
+        |number: Number, role| if number.free { free } else { of_fixed(number.value, role) };
+    let base = |base: &Base| match base {
+        Base::Variable(_) => variable,
+        Base::Group(inner) => GROUP + walk(inner, variable, free),
+        Base::Call(_, inner) => CALL + walk(inner, variable, free),
+    };
+    let terms = sum.0.iter().map(|term| {
+        let factors =
+            term.factors.iter().map(|f| FACTOR + base(&f.base) + number(f.power, Role::Power));
+        TERM + number(term.coefficient, Role::Coefficient) + factors.sum::<f64>()
+    });
+    terms.sum()
+}
+
+/// A constant known to within `error`.
+pub(crate) fn of_free(value: f64, role: Role, error: f64) -> f64 {
+    let spread = SPREAD[role as usize] * if role == Role::Power { 1.0 } else { value.abs() };
+    FREE[role as usize] + libm::log(2.0 + spread / (error * TAU.sqrt()))
+}
+
+pub(crate) fn of_fixed(value: f64, role: Role) -> f64 {
+    let sign = if value < 0.0 { 0.3 } else { 0.0 };
+    sign + match (value.abs(), role) {
+        (1.0, _) => 0.3,
+        (2.0, Role::Power) => 1.4,
+        (0.5, Role::Power) => 1.9,
+        (size, _) => {
+            Simple::of(size).map_or(2.0 * USUAL, |Simple { numerator, denominator, pi }| {
+                let digits = libm::log(f64::from(numerator) * f64::from(denominator));
+                1.7 + 1.3 * digits + 2.5 * f64::from(pi.abs())
+            })
+        }
+    }
+}
+
+/// The sizes that a number may be snapped to, with the price of each.
+pub(crate) fn simple_sizes(role: Role) -> &'static [(f64, f64)] {
+    static SIZES: LazyLock<[Vec<(f64, f64)>; 2]> = LazyLock::new(|| {
+        let over = |denominators: &'static [u8], most: u8| {
+            let fractions =
+                move |n: u8| denominators.iter().map(move |&d| f64::from(n) / f64::from(d));
+            (1..=most).flat_map(fractions)
+        };
+        let plain = || over(&[1, 2, 3, 4, 5, 6, 8, 10], 10);
+        let with_pi = over(&[1, 2, 3, 4], 8).flat_map(|size| [size * PI, 1.0 / (size * PI)]);
+        let priced = |mut sizes: Vec<f64>, role| {
+            sizes.sort_by(f64::total_cmp);
+            sizes.dedup();
+            sizes.into_iter().map(|size| (size, of_fixed(size, role))).collect()
+        };
+        let powers = over(&[1, 2, 3, 4, 5, 10], 12).collect();
+        [priced(plain().chain(with_pi).collect(), Role::Coefficient), priced(powers, Role::Power)]
+    });
+    &SIZES[role as usize]
+}

@@ -1,0 +1,122 @@
+//! Rows with fixed weights, on which forms can be compared.
+
+use formula::normal::Sum;
+use formula::{Data, Fit};
+
+use crate::Observations;
+use crate::deviation::dependences;
+use crate::equation::ROUNDING;
+use crate::noise::{Noise, settings_of, typical};
+
+/// More settings than any form has constants.
+const PLENTY: usize = 128;
+/// The most variables that are searched at once.
+const MAX_ACTIVE: usize = 14;
+
+/// The variables that vary. Of many, those on which the target's rank depends most.
+fn active(rows: &Observations) -> Vec<usize> {
+    let varies =
+        |&column: &usize| rows.columns[column].iter().any(|&x| x != rows.columns[column][0]);
+    let mut active: Vec<_> = (0..rows.columns.len()).filter(varies).collect();
+    if active.len() > MAX_ACTIVE {
+        let ranks = settings_of(&[&rows.target], rows.rows()).into_iter().map(|rank| rank as f64);
+        let strongest = dependences(&rows.columns, &Vec::from_iter(ranks), false);
+        active = strongest.iter().map(|found| found.column).take(MAX_ACTIVE).collect();
+        active.sort_unstable();
+    }
+    active
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Sample {
+    /// The variables, then each again in units of its typical size.
+    columns: Vec<Vec<f64>>,
+    pub(crate) target: Vec<f64>,
+    pub(crate) weights: Vec<f64>,
+    /// Each variable's typical size.
+    pub(crate) units: Vec<f64>,
+    /// Whether each variable is never negative, so that it can take any power.
+    pub(crate) is_positive: Vec<bool>,
+    /// The variables that forms may use.
+    pub(crate) active: Vec<usize>,
+    /// The number of distinct settings, up to a number that is plenty.
+    pub(crate) settings: usize,
+    /// Whether the weights give the error's size as well as its shape.
+    is_stated: bool,
+    /// The least error that the residuals may suggest, in the weights' unit.
+    pub(crate) least_scale: f64,
+    /// The error of the arithmetic itself, in the same unit.
+    pub(crate) rounding: f64,
+}
+
+impl Sample {
+    pub(crate) fn new(rows: &Observations, weights: Vec<f64>) -> Self {
+        let units: Vec<_> = rows.columns.iter().map(|column| typical(column)).collect();
+        let scaled =
+            rows.columns.iter().zip(&units).map(|(xs, unit)| xs.iter().map(|x| x / unit).collect());
+        let is_stated = matches!(rows.noise, Noise::Stated(_));
+        let squares = metrics::sum_pairs(&rows.target, &weights, |y, w| (y * w) * (y * w));
+        let rounding = (ROUNDING * (squares / weights.len() as f64).sqrt()).max(1e-100);
+        Self {
+            columns: rows.columns.iter().cloned().chain(scaled).collect(),
+            target: rows.target.clone(),
+            is_positive: rows.columns.iter().map(|xs| xs.iter().all(|&x| x >= 0.0)).collect(),
+            settings: rows.settings(PLENTY),
+            active: active(rows),
+            least_scale: if is_stated { rounding.max(1.0) } else { rounding },
+            rounding,
+            weights,
+            units,
+            is_stated,
+        }
+    }
+
+    /// The first `rows` rows.
+    pub(crate) fn head(&self, rows: usize) -> Self {
+        let head = |values: &Vec<f64>| values[..rows.min(values.len())].to_vec();
+        Self {
+            columns: self.columns.iter().map(head).collect(),
+            target: head(&self.target),
+            weights: head(&self.weights),
+            units: self.units.clone(),
+            active: self.active.clone(),
+            is_positive: self.is_positive.clone(),
+            settings: self.settings.min(rows),
+            ..*self
+        }
+    }
+
+    pub(crate) fn rows(&self) -> usize {
+        self.target.len()
+    }
+
+    pub(crate) fn variables(&self) -> usize {
+        self.units.len()
+    }
+
+    pub(crate) fn columns(&self) -> &[Vec<f64>] {
+        &self.columns[..self.variables()]
+    }
+
+    pub(crate) fn data(&self) -> Data<'_> {
+        Data { columns: &self.columns, target: &self.target, weights: &self.weights }
+    }
+
+    pub(crate) fn evaluate(&self, sum: &Sum) -> Vec<f64> {
+        sum.formula().evaluate(&self.columns, self.rows())
+    }
+
+    /// The error that a fit's residuals suggest, in the weights' unit.
+    ///
+    /// It may exceed a stated error. Otherwise too small a stated error would buy needless terms.
+    pub(crate) fn scale(&self, fit: &Fit) -> f64 {
+        let spent = if self.is_stated { 0 } else { fit.precisions().count() };
+        (fit.chi_square / (self.rows() - spent) as f64).sqrt().max(self.least_scale)
+    }
+
+    /// Minus the log-likelihood at that error, but for a constant.
+    pub(crate) fn misfit(&self, fit: &Fit) -> f64 {
+        let scale = self.scale(fit);
+        self.rows() as f64 * libm::log(scale) + fit.chi_square / (2.0 * scale * scale)
+    }
+}

@@ -1,0 +1,25 @@
+#![doc = include_str!("../README.md")]
+
+mod deviation;
+mod equation;
+mod finding;
+mod generalise;
+mod judge;
+mod noise;
+mod observations;
+mod rewrite;
+mod screen;
+mod search;
+mod significance;
+mod stages;
+mod theory;
+
+pub use deviation::Deviation;
+pub use equation::{Constant, Equation, Source, Test, Verdict};
+pub use finding::{Finding, FrontPoint, Rival, Settings, Unsnapped, find};
+pub use generalise::{Generalisation, Step};
+pub use noise::Sigma;
+pub use observations::{MAX_COLUMNS, MIN_ROWS, Observations, Unusable};
+pub use significance::LEVEL;
+pub use stages::Stage;
+pub use theory::{TheoryError, Weighting, fit_theory};

@@ -1,0 +1,256 @@
+//! The staged search, on a sample of the rows.
+
+use std::collections::BTreeSet;
+
+use evo_engine::Monitor;
+use formula::normal::{Number, Sum};
+use rayon::prelude::*;
+
+use crate::judge::{Archive, Candidate, GLANCE, SEARCH, Sample};
+use crate::noise::{Noise, Sigma, typical};
+use crate::stages::extension::Extensions;
+use crate::stages::{Context, Stage};
+use crate::{Equation, Observations, Settings};
+
+/// While no form fits, a proportional error is never less than that of a value this share of the
+/// typical one. Otherwise the rows nearest zero would decide among rough forms.
+const ROUGH_FLOOR: f64 = 0.1;
+
+/// The nats by which a form may trail the leader, and still be tried on more rows.
+const CARRIED: f64 = 10.0;
+
+pub(crate) struct Search<'a> {
+    rows: Observations,
+    pub(crate) sample: Sample,
+    pub(crate) archive: Archive,
+    /// The leader, at weights from its own values.
+    pub(crate) leader: Option<Equation>,
+    /// The shapes that have been extended, and their chi-squares.
+    extended: (BTreeSet<Sum>, Vec<f64>),
+    settings: Settings,
+    monitor: &'a Monitor,
+}
+
+pub(crate) fn rough_weights(sigma: &Sigma, target: &[f64]) -> Vec<f64> {
+    sigma.weights(target, ROUGH_FLOOR * typical(target))
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(rows: Observations, settings: Settings, monitor: &'a Monitor) -> Self {
+        let sample =
+            Sample::new(&rows, rough_weights(&rows.noise.sigmas(&rows.target)[0], &rows.target));
+        let mut archive = Archive::default();
+        archive.extend(sample.judge(Number::free(0.0).into(), SEARCH));
+        Self {
+            rows,
+            sample,
+            archive,
+            leader: None,
+            extended: Default::default(),
+            settings,
+            monitor,
+        }
+    }
+
+    fn context(&self) -> Context<'_> {
+        let Settings { effort, seed, .. } = self.settings;
+        Context {
+            sample: &self.sample,
+            archive: &self.archive,
+            monitor: self.monitor,
+            effort,
+            seed,
+        }
+    }
+
+    /// Runs the stages up to `last`, or until the leader is settled. Returns the last that ran.
+    pub(crate) fn run(&mut self, last: Stage) -> Stage {
+        for stage in Stage::ALL.into_iter().take_while(|&stage| stage <= last) {
+            let before = self.archive.leader().shape();
+            self.consider(stage.propose(self.context()), 10);
+            self.review(false);
+            self.extend([2, 6, 8, 6, 10][stage as usize], false);
+            self.review(false);
+            self.monitor.step();
+            let leader = self.archive.leader();
+            tracing::debug!(
+                rank = leader.rank(),
+                length = leader.length,
+                "{}: {}",
+                stage.name(),
+                self.show(leader)
+            );
+            if self.is_settled(stage, leader.shape() == before)
+                || self.monitor.halt().is_some()
+                || self.sample.active.is_empty()
+            {
+                return stage;
+            }
+        }
+        last
+    }
+
+    /// Lets a form from elsewhere compete.
+    pub(crate) fn admit(&mut self, sum: &Sum) {
+        let refined = self.sample.refine(sum);
+        self.archive.extend(refined);
+    }
+
+    /// Takes weights from the leader, which may show that it needs extending.
+    pub(crate) fn conclude(&mut self) {
+        let before = self.archive.leader().shape();
+        self.review(true);
+        if !self.fits() || self.archive.leader().shape() != before {
+            self.admit(&self.archive.leader().sum.clone());
+            self.review(true);
+            self.extend(2, true);
+        }
+    }
+
+    /// Carries the contenders over to more rows, where smaller effects show.
+    pub(crate) fn grow(&mut self, rows: Observations) {
+        let contenders =
+            self.archive.contenders(CARRIED, 6).into_iter().cloned().collect::<Vec<_>>();
+        let was_fitting = self.fits();
+        (self.rows, self.archive, self.extended) = (rows, Archive::default(), Default::default());
+        self.archive.extend(contenders);
+        if was_fitting { self.conclude() } else { self.review(true) }
+    }
+
+    fn show(&self, candidate: &Candidate) -> String {
+        let names =
+            formula::Names::new((1..=self.sample.variables()).map(|n| format!("x{n}")).collect());
+        candidate.fit.formula.print(formula::Style::Text, &names, |_, value| format!("{value:.3e}"))
+    }
+
+    fn fits(&self) -> bool {
+        self.leader.as_ref().is_some_and(Equation::fits)
+    }
+
+    /// Passing is weak evidence, so a leader must also be too plain to have a simpler rival, or
+    /// have outlasted a further stage.
+    fn is_settled(&self, stage: Stage, is_unchanged: bool) -> bool {
+        let leader = self.archive.leader();
+        let is_plain = matches!(&leader.sum.0[..], [term]
+            if term.factors.iter().all(|f| f.base.inner().is_none() && !f.power.free));
+        let is_known = !matches!(self.rows.noise, Noise::Unknown);
+        let has_outlasted = is_unchanged && stage >= Stage::Sums;
+        // With no error to go by, what looks like noise may be a law that has not been found.
+        let is_credible = is_known || self.explains_nearly_all(leader);
+        self.fits()
+            && is_credible
+            && (has_outlasted || (is_plain && (is_known || self.rows.rows() >= 30)))
+    }
+
+    fn explains_nearly_all(&self, leader: &Candidate) -> bool {
+        let constant = self.sample.judge(Number::free(0.0).into(), SEARCH);
+        constant.is_none_or(|constant| leader.fit.chi_square <= 0.01 * constant.fit.chi_square)
+    }
+
+    /// Gives each form a glance, and the best `count` of them a full fit and tidying.
+    pub(crate) fn consider(&mut self, forms: Vec<Sum>, count: usize) {
+        let glance =
+            |form| self.monitor.halt().is_none().then(|| self.sample.judge(form, GLANCE))?;
+        let mut glanced: Vec<_> = forms.into_par_iter().filter_map(glance).collect();
+        glanced.sort_by(Candidate::by_rank);
+        let mut shapes = BTreeSet::from_iter(self.archive.all().iter().map(Candidate::shape));
+        glanced.retain(|candidate| shapes.insert(candidate.shape()));
+        let count = self.context().forms(count);
+        let chosen = promising(glanced.iter().collect(), count);
+        let refined: Vec<_> =
+            chosen.par_iter().flat_map_iter(|c| self.sample.refine(&c.sum)).collect();
+        self.archive.extend(refined);
+    }
+
+    /// Extends the best forms in turn. It stops early once a leader that fits has been extended.
+    pub(crate) fn extend(&mut self, count: usize, is_last: bool) {
+        let shape = self.archive.leader().shape();
+        if self.fits() && self.extended.0.contains(&shape) {
+            return;
+        }
+        let extensions = Extensions::new(self.context());
+        let extender = extensions.extender(self.sample.rows());
+        let mut left = self.context().forms(count);
+        while self.monitor.halt().is_none() {
+            let before = self.archive.leader().rank();
+            let (shapes, misfits) = &self.extended;
+            let is_new = |candidate: &&Candidate| {
+                let is_alike = |misfit: &f64| (misfit - candidate.misfit).abs() < 1.0;
+                !shapes.contains(&candidate.shape())
+                    && (candidate.rank() == before || !misfits.iter().any(is_alike))
+            };
+            let open: Vec<_> = self.archive.all().iter().filter(is_new).collect();
+            let is_leader_open = open.first().is_some_and(|best| best.rank() == before);
+            if !is_leader_open && self.fits() {
+                return;
+            }
+            let Some(from) = promising(open, 2)
+                .into_iter()
+                .nth(if is_leader_open { 0 } else { left % 2 })
+                .cloned()
+            else {
+                return;
+            };
+            tracing::trace!(rank = from.rank(), "extending {}", self.show(&from));
+            self.extended.0.insert(from.shape());
+            self.extended.1.push(from.misfit);
+            self.consider(extender.neighbours(&self.sample, &from, self.context().forms(10)), 4);
+            if self.archive.leader().rank() < before {
+                self.review(is_last);
+            }
+            left = left.saturating_sub(1);
+            if left == 0 && !(self.fits() && self.archive.leader().rank() < before) {
+                return;
+            }
+        }
+    }
+
+    /// Assesses the leader. Once it fits, or if `is_last`, weights are taken from its values.
+    pub(crate) fn review(&mut self, is_last: bool) {
+        let (formula, target) = (&self.archive.leader().fit.formula, &self.rows.target);
+        self.leader = Equation::fit(formula, &self.rows).ok();
+        let sigmas = self.rows.noise.sigmas(target);
+        let is_chosen =
+            |sigma: &&Sigma| self.leader.as_ref().is_some_and(|l| l.sigma.is_like(sigma));
+        let sigma = sigmas.iter().find(is_chosen).unwrap_or(&sigmas[0]);
+        let weights = match self.leader.as_ref().filter(|leader| is_last || leader.fits()) {
+            Some(leader) => sigma.weights(
+                &leader.formula.evaluate(&self.rows.columns, target.len()),
+                self.rows.floor,
+            ),
+            None => rough_weights(sigma, target),
+        };
+        let is_same = weights.len() == self.sample.rows()
+            && weights.iter().zip(&self.sample.weights).all(|(a, b)| (a - b).abs() < 0.005 * b);
+        if !is_same {
+            self.sample = Sample::new(&self.rows, weights);
+            let before = self.archive.leader().shape();
+            self.rejudge();
+            if self.archive.leader().shape() != before {
+                self.leader = Equation::fit(&self.archive.leader().fit.formula, &self.rows).ok();
+            }
+        }
+    }
+
+    /// Ranks the archive on a changed sample. The best forms are snapped afresh.
+    fn rejudge(&mut self) {
+        let again = |(place, old): (usize, &Candidate)| {
+            let tidy = (place < 4).then(|| self.sample.tidy(&old.sum)).flatten();
+            tidy.into_iter().chain(self.sample.judge(old.sum.clone(), GLANCE))
+        };
+        let all: Vec<_> = self.archive.all().par_iter().enumerate().flat_map_iter(again).collect();
+        self.archive = Archive::default();
+        self.archive
+            .extend(all.into_iter().chain(self.sample.judge(Number::free(0.0).into(), SEARCH)));
+    }
+}
+
+/// Half by rank, and half by a rank that counts misfit for little. While nothing fits, a short form
+/// that is partly right leads further than a long one that fits a little better.
+fn promising(mut by_rank: Vec<&Candidate>, count: usize) -> Vec<&Candidate> {
+    let mut rest = by_rank.split_off(count.div_ceil(2).min(by_rank.len()));
+    let tempered = |candidate: &Candidate| candidate.misfit / 12.0 + candidate.length;
+    rest.sort_by(|a, b| tempered(a).total_cmp(&tempered(b)));
+    by_rank.extend(rest.into_iter().take(count / 2));
+    by_rank
+}

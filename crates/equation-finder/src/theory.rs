@@ -1,0 +1,143 @@
+//! Fitting the user's own formula, as it is written.
+
+use evo_engine::stream;
+use formula::{Data, Fit, Formula, Patience};
+use rand::RngExt;
+use rayon::prelude::*;
+
+use crate::judge::GLANCE;
+use crate::noise::{Noise, Sigma, typical};
+use crate::search::rough_weights;
+use crate::{Equation, Observations};
+
+/// Where constants have no starting value: how many are guessed, on how many rows, and how many of
+/// the guesses are followed to the end.
+const GUESSES: u64 = 600;
+const GUESS_ROWS: usize = 256;
+const FOLLOWED: usize = 12;
+
+/// Why a formula cannot be fitted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum TheoryError {
+    /// The rows cannot determine so many constants.
+    #[error(
+        "it has {constants} constants, but the rows hold only {settings} distinct settings; add rows or drop a constant"
+    )]
+    TooManyConstants {
+        /// How many it has.
+        constants: usize,
+        /// How many there could be.
+        settings: usize,
+    },
+    /// No constants that were tried make it finite.
+    #[error("it has no finite value on this row; check the row, or start its constants elsewhere")]
+    NotFinite {
+        /// A row where it fails, counted from 0.
+        row: usize,
+    },
+}
+
+/// How rows are weighted when no error is stated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Weighting {
+    /// Equally: ordinary least squares, as references give it. Repeats serve only the verdict.
+    Equal,
+    /// By the constant or proportional error that the rows support, as in a search.
+    Determined,
+}
+
+/// Fits every constant of `formula`. Those without a value in `starts` are searched for.
+pub fn fit_theory(
+    formula: &Formula,
+    starts: &[Option<f64>],
+    rows: &Observations,
+    weighting: Weighting,
+    seed: u64,
+) -> Result<Equation, TheoryError> {
+    let (constants, settings) = (starts.len(), rows.settings(starts.len()));
+    if constants > settings {
+        return Err(TheoryError::TooManyConstants { constants, settings });
+    }
+    let is_equal = weighting == Weighting::Equal && !matches!(rows.noise, Noise::Stated(_));
+    let sigmas = |rows: &Observations| match is_equal {
+        true => vec![Sigma::Constant(typical(&rows.target))],
+        false => rows.noise.sigmas(&rows.target),
+    };
+    let fit = |formula: &Formula, rows: &Observations, patience| {
+        let weights = rough_weights(&sigmas(rows)[0], &rows.target);
+        formula
+            .fit(Data { columns: &rows.columns, target: &rows.target, weights: &weights }, patience)
+            .ok()
+    };
+    let given =
+        formula.clone().with_constants(&Vec::from_iter(starts.iter().map(|s| s.unwrap_or(1.0))));
+    let sample = rows.draw(GUESS_ROWS, seed);
+    let guesses = guesses(&given, starts, &sample, seed);
+    let guesses =
+        best(guesses.par_iter().filter_map(|guess| fit(guess, &sample, GLANCE)).collect());
+    let followed = guesses
+        .par_iter()
+        .take(FOLLOWED)
+        .filter_map(|guess| fit(&guess.formula, &sample, Patience::FULL));
+    let found = best(followed.collect()).into_iter().map(|fit| fit.formula);
+    let patience = Patience {
+        trials: Patience::FULL.trials.min(100 + 2_000_000 / rows.rows()),
+        ..Patience::FULL
+    };
+    let fitted = found.chain([given.clone()]).find_map(|start| fit(&start, rows, patience));
+    let equation =
+        fitted.and_then(|fit| Equation::fit_among(&fit.formula, rows, sigmas(rows)).ok());
+    let mut equation = equation.ok_or_else(|| {
+        let values = given.evaluate(&rows.columns, rows.rows());
+        TheoryError::NotFinite {
+            row: values.iter().position(|value| !value.is_finite()).unwrap_or(0),
+        }
+    })?;
+    if is_equal
+        && let Ok(weighted) = Equation::fit(&equation.formula, rows)
+        && weighted.test.is_some()
+    {
+        (equation.test, equation.sigma, equation.deviations) =
+            (weighted.test, weighted.sigma, weighted.deviations);
+    }
+    Ok(equation)
+}
+
+/// Best first. Of fits that are as good as each other, that with the fewest negative constants.
+fn best(mut fits: Vec<Fit>) -> Vec<Fit> {
+    let least = fits.iter().fold(f64::MAX, |least, fit| least.min(fit.chi_square));
+    let misfit = |fit: &Fit| fit.chi_square.max(least * (1.0 + 1e-9));
+    let negatives =
+        |fit: &Fit| fit.formula.constants().iter().filter(|&&value| value < 0.0).count();
+    fits.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)).then(negatives(a).cmp(&negatives(b))));
+    fits
+}
+
+/// Copies of `given` whose nonlinear constants without a start have sizes drawn from the data's own.
+fn guesses(
+    given: &Formula,
+    starts: &[Option<f64>],
+    rows: &Observations,
+    seed: u64,
+) -> Vec<Formula> {
+    let linear = given.linear_constants();
+    let open: Vec<_> =
+        (0..starts.len()).filter(|s| starts[*s].is_none() && !linear.contains(s)).collect();
+    let mut used: Vec<_> = given.variables().map(|variable| &rows.columns[variable]).collect();
+    used.push(&rows.target);
+    let guess = |number: u64| {
+        let (mut rng, mut values) = (stream(seed, 1, number), given.constants());
+        for &slot in open.iter().filter(|_| number > 0) {
+            let mut size = || {
+                typical(&[used[rng.random_range(0..used.len())][rng.random_range(0..rows.rows())]])
+            };
+            let (a, b) = (size(), size());
+            let sizes = [1.0, 1.0, a, a, a, 1.0 / a, 1.0 / a, a / b, a * b, 1.0 / (a * b)];
+            let spread = if rng.random() { 1.0 } else { libm::exp(rng.random_range(-3.5..3.5)) };
+            let sign = if rng.random_ratio(1, 5) { -1.0 } else { 1.0 };
+            values[slot] = sign * spread * sizes[rng.random_range(0..sizes.len())];
+        }
+        given.clone().with_constants(&values)
+    };
+    (0..if open.is_empty() { 0 } else { GUESSES * open.len().min(4) as u64 }).map(guess).collect()
+}
