@@ -2,7 +2,7 @@
 
 use evo_engine::Monitor;
 use formula::Formula;
-use formula::normal::{Number, Role, Sum};
+use formula::normal::{Number, Sum};
 
 use crate::generalise::{Generalisation, generalise};
 use crate::judge::{Candidate, loosen};
@@ -141,13 +141,9 @@ fn unsnapped(search: &Search, rows: &Observations, equation: &Equation) -> Optio
                 factor.power.value.abs() != 1.0 && search.sample.can_take_any_power(&factor.base);
         }
     });
-    let (mut numbers, mut snapped_to) = (Vec::new(), Vec::new());
-    snapped.clone().for_each_number(&mut |number, _: Role| numbers.push(*number));
-    let mut numbers = numbers.into_iter();
-    loose.for_each_number(&mut |number, _| {
-        let before = numbers.next().filter(|_| number.free);
-        snapped_to.extend(before.map(|before| (!before.free).then_some(before.value)));
-    });
+    let pairs = snapped.numbers().into_iter().zip(loose.numbers());
+    let freed = pairs.filter(|(_, (after, _))| after.free).map(|((before, _), _)| before);
+    let snapped_to: Vec<_> = freed.map(|before| (!before.free).then_some(before.value)).collect();
     if snapped_to.iter().all(Option::is_none) || snapped_to.len() >= search.sample.settings {
         return None;
     }

@@ -1,6 +1,20 @@
 //! Copies of a form that each differ from it in one place.
 
-use formula::normal::{Factor, Number, Sum, Term};
+use formula::normal::{Base, Factor, Number, Sum, Term};
+
+/// A term that marks where another is to go.
+pub(crate) fn hole() -> Term {
+    Term::new(Number::ONE, [Base::Variable(usize::MAX).to(1.0)])
+}
+
+/// `site` with `term` in its hole.
+pub(crate) fn fill(site: &Sum, term: &Term) -> Sum {
+    let (mut sum, hole) = (site.clone(), hole());
+    sum.for_each_sum(&mut |sum| {
+        sum.0.iter_mut().filter(|old| **old == hole).for_each(|old| old.clone_from(term));
+    });
+    sum
+}
 
 /// One copy of `sum` for each variant that `variants` gives of each sum within it.
 pub(crate) fn at_each_sum(sum: &Sum, variants: impl Fn(&Sum) -> Vec<Sum>) -> Vec<Sum> {

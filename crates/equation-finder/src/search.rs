@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use evo_engine::Monitor;
-use formula::normal::{Number, Sum};
+use formula::normal::{Number, Role, Sum};
 use rayon::prelude::*;
 
-use crate::judge::{Archive, Candidate, GLANCE, SEARCH, Sample};
+use crate::judge::{Archive, Candidate, GLANCE, SEARCH, Sample, shape};
 use crate::noise::{Noise, Sigma, typical};
 use crate::stages::extension::Extensions;
-use crate::stages::{Context, Stage};
+use crate::stages::motifs::motifs;
+use crate::stages::{Context, Stage, recombine, rework};
 use crate::{Equation, Observations, Settings};
 
 /// While no form fits, a proportional error is never less than that of a value this share of the
@@ -18,6 +19,10 @@ const ROUGH_FLOOR: f64 = 0.1;
 
 /// The nats by which a form may trail the leader, and still be tried on more rows.
 const CARRIED: f64 = 10.0;
+/// The most times that the best forms are revised after one stage.
+const REVISIONS: usize = 3;
+/// On fewer settings, even a plain monomial that fits may have rivals.
+const CONVINCING: usize = 30;
 
 pub(crate) struct Search<'a> {
     rows: Observations,
@@ -27,6 +32,8 @@ pub(crate) struct Search<'a> {
     pub(crate) leader: Option<Equation>,
     /// The shapes that have been extended, and their chi-squares.
     extended: (BTreeSet<Sum>, Vec<f64>),
+    /// The shapes of the motifs that have been recombined, and of the leaders that were reworked.
+    revised: BTreeSet<Sum>,
     settings: Settings,
     monitor: &'a Monitor,
 }
@@ -47,6 +54,7 @@ impl<'a> Search<'a> {
             archive,
             leader: None,
             extended: Default::default(),
+            revised: BTreeSet::new(),
             settings,
             monitor,
         }
@@ -58,6 +66,7 @@ impl<'a> Search<'a> {
             sample: &self.sample,
             archive: &self.archive,
             monitor: self.monitor,
+            motifs: &[],
             effort,
             seed,
         }
@@ -71,6 +80,9 @@ impl<'a> Search<'a> {
             self.review(false);
             self.extend([2, 6, 8, 6, 10][stage as usize], false);
             self.review(false);
+            if stage > Stage::Monomials {
+                self.revise(stage);
+            }
             self.monitor.step();
             let leader = self.archive.leader();
             tracing::debug!(
@@ -88,6 +100,26 @@ impl<'a> Search<'a> {
             }
         }
         last
+    }
+
+    /// Recombines the parts of the best forms and reworks those of the leader, while that helps.
+    fn revise(&mut self, stage: Stage) {
+        for _ in 0..REVISIONS {
+            let before = self.archive.leader().rank();
+            let motifs = motifs(&self.archive);
+            if motifs.iter().fold(false, |is_new, motif| is_new | self.revised.insert(shape(motif)))
+            {
+                self.consider(recombine(self.context(), &motifs), 16);
+            }
+            if stage >= Stage::Sums && self.revised.insert(self.archive.leader().shape()) {
+                self.consider(rework(self.context()), 12);
+            }
+            if self.archive.leader().rank() >= before {
+                return;
+            }
+            self.review(false);
+            self.extend(2, false);
+        }
     }
 
     /// Lets a form from elsewhere compete.
@@ -131,15 +163,19 @@ impl<'a> Search<'a> {
     /// have outlasted a further stage.
     fn is_settled(&self, stage: Stage, is_unchanged: bool) -> bool {
         let leader = self.archive.leader();
-        let is_plain = matches!(&leader.sum.0[..], [term]
-            if term.factors.iter().all(|f| f.base.inner().is_none() && !f.power.free));
+        let powers = leader.sum.numbers().into_iter().filter(|&(_, role)| role == Role::Power);
+        let powers: Vec<_> = powers.map(|(power, _)| power).collect();
+        let is_plain = leader.sum.is_monomial() && powers.iter().all(|power| !power.free);
+        // Odd powers on a larger form are the mark of an approximation.
+        let is_usual = |p: &Number| p.value.abs() <= 3.0 && (*p + *p).is_integer();
+        let is_tidy = leader.sum.is_monomial() || powers.iter().all(is_usual);
         let is_known = !matches!(self.rows.noise, Noise::Unknown);
-        let has_outlasted = is_unchanged && stage >= Stage::Sums;
+        let has_outlasted = is_tidy && is_unchanged && stage >= Stage::Sums;
         // With no error to go by, what looks like noise may be a law that has not been found.
         let is_credible = is_known || self.explains_nearly_all(leader);
         self.fits()
             && is_credible
-            && (has_outlasted || (is_plain && (is_known || self.rows.rows() >= 30)))
+            && (has_outlasted || (is_plain && self.sample.settings >= CONVINCING))
     }
 
     fn explains_nearly_all(&self, leader: &Candidate) -> bool {
@@ -155,7 +191,7 @@ impl<'a> Search<'a> {
         glanced.sort_by(Candidate::by_rank);
         let mut shapes = BTreeSet::from_iter(self.archive.all().iter().map(Candidate::shape));
         glanced.retain(|candidate| shapes.insert(candidate.shape()));
-        let count = self.context().forms(count);
+        let count = self.context().contenders(count);
         let chosen = promising(glanced.iter().collect(), count);
         let refined: Vec<_> =
             chosen.par_iter().flat_map_iter(|c| self.sample.refine(&c.sum)).collect();
@@ -164,8 +200,7 @@ impl<'a> Search<'a> {
 
     /// Extends the best forms in turn. It stops early once a leader that fits has been extended.
     pub(crate) fn extend(&mut self, count: usize, is_last: bool) {
-        let shape = self.archive.leader().shape();
-        if self.fits() && self.extended.0.contains(&shape) {
+        if self.fits() && self.extended.0.contains(&self.archive.leader().shape()) {
             return;
         }
         let extensions = Extensions::new(self.context());

@@ -15,6 +15,8 @@ use crate::{Equation, Observations};
 const GUESSES: u64 = 600;
 const GUESS_ROWS: usize = 256;
 const FOLLOWED: usize = 12;
+/// Misfits within this ratio are equal but for rounding.
+const AS_GOOD: f64 = 1.0 + 1e-9;
 
 /// Why a formula cannot be fitted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -85,6 +87,11 @@ pub fn fit_theory(
         ..Patience::FULL
     };
     let fitted = found.chain([given.clone()]).find_map(|start| fit(&start, rows, patience));
+    let fitted = fitted.map(|fitted| {
+        let mirrored =
+            with_signs_of(&fitted.formula, starts).and_then(|start| fit(&start, rows, patience));
+        mirrored.filter(|other| other.chi_square <= fitted.chi_square * AS_GOOD).unwrap_or(fitted)
+    });
     let equation =
         fitted.and_then(|fit| Equation::fit_among(&fit.formula, rows, sigmas(rows)).ok());
     let mut equation = equation.ok_or_else(|| {
@@ -103,10 +110,20 @@ pub fn fit_theory(
     Ok(equation)
 }
 
+/// The formula with the signs that its constants started with, if any has changed. A width that is
+/// squared fits as well with either sign, and the user has said which one is meant.
+fn with_signs_of(formula: &Formula, starts: &[Option<f64>]) -> Option<Formula> {
+    let fitted = formula.constants();
+    let signed =
+        fitted.iter().zip(starts).map(|(value, start)| value.copysign(start.unwrap_or(*value)));
+    let signed: Vec<_> = signed.collect();
+    (signed != fitted).then(|| formula.clone().with_constants(&signed))
+}
+
 /// Best first. Of fits that are as good as each other, that with the fewest negative constants.
 fn best(mut fits: Vec<Fit>) -> Vec<Fit> {
     let least = fits.iter().fold(f64::MAX, |least, fit| least.min(fit.chi_square));
-    let misfit = |fit: &Fit| fit.chi_square.max(least * (1.0 + 1e-9));
+    let misfit = |fit: &Fit| fit.chi_square.max(least * AS_GOOD);
     let negatives =
         |fit: &Fit| fit.formula.constants().iter().filter(|&&value| value < 0.0).count();
     fits.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)).then(negatives(a).cmp(&negatives(b))));

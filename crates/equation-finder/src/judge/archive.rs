@@ -28,15 +28,17 @@ impl Candidate {
 
     /// Whether it is `other` with some numbers changed, or with a term or a factor more.
     fn elaborates(&self, other: &Self) -> bool {
-        let other = skeleton(other.sum.clone());
-        skeleton(self.sum.clone()) == other
-            || prunings(&self.sum).into_iter().any(|sum| skeleton(sum) == other)
+        let halves = |power: f64| (2.0 * power).round();
+        let is_other = |sum| skeleton(sum, halves) == skeleton(other.sum.clone(), halves);
+        skeleton(self.sum.clone(), f64::signum) == skeleton(other.sum.clone(), f64::signum)
+            || prunings(&self.sum).into_iter().any(is_other)
     }
 }
 
-fn skeleton(mut sum: Sum) -> Sum {
+/// The form without its coefficients, and with its powers made `coarse`.
+fn skeleton(mut sum: Sum, coarse: fn(f64) -> f64) -> Sum {
     sum.for_each_number(&mut |number, role| {
-        *number = Number::free(if role == Role::Power { number.value.signum() } else { 1.0 });
+        *number = Number::free(if role == Role::Power { coarse(number.value) } else { 1.0 });
     });
     sum.for_each_sum(&mut |sum| sum.0.sort());
     sum

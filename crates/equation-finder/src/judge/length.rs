@@ -6,15 +6,19 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
 
-use formula::Simple;
 use formula::normal::{Base, Number, Role, Sum};
+use formula::{Function, Simple};
+
+use super::relax::for_each_movable;
 
 const TERM: f64 = 1.0;
 const FACTOR: f64 = 0.7;
 const GROUP: f64 = 1.2;
-const CALL: f64 = 2.8;
+const NATURAL_UNITS: f64 = 3.0;
 /// The price of saying that a coefficient is free, and that a power is.
 const FREE: [f64; 2] = [1.6, 3.5];
+/// The least price of a simple coefficient other than 1, and of an unusual power.
+const SIMPLE: [f64; 2] = [2.5, 1.9];
 /// The spread of a free coefficient's logarithm, and of a free power, before any data is seen.
 const SPREAD: [f64; 2] = [14.0, 4.0];
 /// What a free number usually costs, for comparing forms without a fit.
@@ -23,6 +27,20 @@ const USUAL: f64 = 8.0;
 /// The form with its fixed numbers, but without its free ones.
 pub(crate) fn of_structure(sum: &Sum, variables: usize) -> f64 {
     walk(sum, libm::log(variables.max(1) as f64), 0.0)
+}
+
+/// The price of holding only in the units of these columns, as `x - 1` and `sin(x)` do. It is paid
+/// once, since data that suit one such coincidence are probably in natural units throughout.
+pub(crate) fn of_units(sum: &Sum) -> f64 {
+    let fixed = sum.0.iter().filter(|term| !term.coefficient.free).count();
+    let mut is_natural = fixed > 0;
+    for_each_movable(&mut sum.clone(), false, &mut |term| {
+        is_natural |=
+            !term.coefficient.free && term.factors.iter().any(|f| f.base.inner().is_none());
+    });
+    // A free coefficient beside a fixed one says that the units are not natural after all.
+    let is_mixed = (1..sum.0.len()).contains(&fixed);
+    NATURAL_UNITS * f64::from(u8::from(is_natural) + u8::from(is_mixed))
 }
 
 /// The form with a usual price for each free number.
@@ -36,7 +54,7 @@ fn walk(sum: &Sum, variable: f64, free: f64) -> f64 {
     let base = |base: &Base| match base {
         Base::Variable(_) => variable,
         Base::Group(inner) => GROUP + walk(inner, variable, free),
-        Base::Call(_, inner) => CALL + walk(inner, variable, free),
+        Base::Call(function, inner) => of_call(*function) + walk(inner, variable, free),
     };
     let terms = sum.0.iter().map(|term| {
         let factors =
@@ -46,9 +64,19 @@ fn walk(sum: &Sum, variable: f64, free: f64) -> f64 {
     terms.sum()
 }
 
+fn of_call(function: Function) -> f64 {
+    match function {
+        Function::Exp | Function::Log | Function::Sqrt => 2.5,
+        Function::Sin | Function::Cos => 3.0,
+        _ => 5.0,
+    }
+}
+
 /// A constant known to within `error`.
 pub(crate) fn of_free(value: f64, role: Role, error: f64) -> f64 {
-    let spread = SPREAD[role as usize] * if role == Role::Power { 1.0 } else { value.abs() };
+    // A power's prior has Cauchy's tails, so a vast one is dear.
+    let stretch = if role == Role::Power { 1.0 + value * value / 9.0 } else { value.abs() };
+    let spread = SPREAD[role as usize] * stretch;
     FREE[role as usize] + libm::log(2.0 + spread / (error * TAU.sqrt()))
 }
 
@@ -61,7 +89,7 @@ pub(crate) fn of_fixed(value: f64, role: Role) -> f64 {
         (size, _) => {
             Simple::of(size).map_or(2.0 * USUAL, |Simple { numerator, denominator, pi }| {
                 let digits = libm::log(f64::from(numerator) * f64::from(denominator));
-                1.7 + 1.3 * digits + 2.5 * f64::from(pi.abs())
+                SIMPLE[role as usize] + 1.3 * digits + 2.5 * f64::from(pi.abs())
             })
         }
     }
@@ -82,7 +110,7 @@ pub(crate) fn simple_sizes(role: Role) -> &'static [(f64, f64)] {
             sizes.dedup();
             sizes.into_iter().map(|size| (size, of_fixed(size, role))).collect()
         };
-        let powers = over(&[1, 2, 3, 4, 5, 10], 12).collect();
+        let powers = over(&[1, 2, 3, 4, 5], 12).chain(over(&[10], 32)).collect();
         [priced(plain().chain(with_pi).collect(), Role::Coefficient), priced(powers, Role::Power)]
     });
     &SIZES[role as usize]

@@ -50,7 +50,7 @@ impl Sample {
         }
         let fit = formula.fit(self.data(), patience).ok()?;
         let (values, scale) = (fit.formula.constants(), self.scale(&fit));
-        let mut length = length::of_structure(&sum, self.active.len());
+        let mut length = length::of_structure(&sum, self.active.len()) + length::of_units(&sum);
         let precisions: Vec<_> = fit.precisions().collect();
         sum.for_each_constant(|slot, number, role| {
             number.value = values[slot];

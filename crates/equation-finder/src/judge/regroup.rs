@@ -79,9 +79,7 @@ impl Sample {
 }
 
 fn near_units(sum: &Sum) -> usize {
-    let mut count = 0;
-    sum.clone().for_each_constant(|_, number, _| count += usize::from(is_near_unit(number.value)));
-    count
+    sum.numbers().iter().filter(|(number, _)| number.free && is_near_unit(number.value)).count()
 }
 
 fn is_near_unit(value: f64) -> bool {

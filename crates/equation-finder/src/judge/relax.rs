@@ -11,7 +11,7 @@ const MAX_CONSTANTS: usize = 36;
 const WORTHWHILE: f64 = 3.0;
 
 /// Visits every term but one in each bracket, which sets the bracket's scale: its pivot.
-fn for_each_movable(sum: &mut Sum, is_group: bool, visit: &mut impl FnMut(&mut Term)) {
+pub(super) fn for_each_movable(sum: &mut Sum, is_group: bool, visit: &mut impl FnMut(&mut Term)) {
     let pivot = sum.0.iter().position(|term| !term.coefficient.free).filter(|_| is_group);
     for (place, term) in sum.0.iter_mut().enumerate() {
         for factor in &mut term.factors {
@@ -103,9 +103,7 @@ impl Sample {
 }
 
 fn has_free_power(sum: &Sum) -> bool {
-    let mut found = false;
-    sum.clone().for_each_constant(|_, _, role| found |= role == Role::Power);
-    found
+    sum.numbers().iter().any(|&(number, role)| number.free && role == Role::Power)
 }
 
 /// The nearest whole number, or a half where that is very near.

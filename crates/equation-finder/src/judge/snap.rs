@@ -41,8 +41,8 @@ impl Constants {
             let distance = (value.abs() - size) / error;
             let gain = free - price - distance * distance / 2.0;
             // Only a power is snapped on an error so wide that it says nothing of the value.
-            let is_vague =
-                role == Role::Coefficient && size != 0.0 && size != 1.0 && error > 0.1 * size;
+            let widest = if size == 1.0 { 0.2 } else { 0.05 * size };
+            let is_vague = role == Role::Coefficient && size != 0.0 && error > widest;
             (distance.abs() <= WITHIN && gain > 0.0 && !is_vague).then_some(Snap {
                 slot,
                 value: size.copysign(value) + 0.0,

@@ -13,10 +13,13 @@ use crate::noise::typical;
 
 /// What a constant adds to the complexity when it must be guessed from the size of the term.
 const GUESSED: Complexity = 4;
-/// The same when it is one of a scan of frequencies.
+/// The same when it is one of a scan of frequencies or rates.
 const SCANNED: Complexity = 10;
-/// The scan's step, in radians over the term's range.
+/// The step between frequencies, in radians over the term's range.
 const STEP: f64 = 0.7;
+/// The logarithmic step between rates, and how many are taken each way from the typical one.
+const RATE_STEP: f64 = 0.25;
+const RATES: i32 = 13;
 
 /// A function g of `a`, and where the search for its constant c starts.
 struct Shape {
@@ -42,22 +45,23 @@ const fn shape(
 }
 
 const TURNS: &[f64] = &[0.5, 1.0, 2.0, PI, TAU];
-const SHAPES: [Shape; 12] = [
+const SHAPES: [Shape; 13] = [
     shape("1 + a", 0, &[1.0, -1.0], &[0.3, 1.0, 3.0, -1.0], &[-0.5, -0.85, -0.97]),
     shape("exp(a)", 0, &[], &[], &[1.0]),
-    shape("exp(a) - 1", 2, &[1.0, -1.0], &[0.5, 2.0], &[]),
+    shape("exp(-a)", 2, &[1.0], &[0.3, 1.0, 3.0, 10.0], &[]),
+    shape("exp(a) - 1", 2, &[1.0, -1.0], &[0.1, 0.5, 2.0, -0.5, -2.0], &[]),
     shape("exp(a) + 1", 4, &[1.0], &[0.7, 2.5], &[]),
-    shape("exp(a) + exp(-a)", 4, &[1.0], &[1.0], &[]),
+    shape("exp(a) + exp(-a)", 4, &[1.0], &[0.5, 1.5], &[]),
     shape("tanh(a)", 3, &[1.0], &[0.5, 1.5], &[]),
     shape("log(a)", 2, &[1.0], &[0.1, 1.0, 10.0], &[]),
-    shape("log(1 + a)", 4, &[1.0], &[1.0, 5.0], &[]),
+    shape("log(1 + a)", 4, &[1.0, -1.0], &[1.0, 5.0], &[-0.6, -0.92]),
     shape("asin(a)", 3, &[1.0], &[], &[0.95]),
     shape("atan(a)", 5, &[1.0], &[1.5], &[]),
     Shape { is_periodic: true, ..shape("sin(a)", 2, TURNS, &[], &[]) },
     Shape { is_periodic: true, ..shape("cos(a)", 3, TURNS, &[], &[]) },
 ];
 
-static TEMPLATES: LazyLock<[(Sum, Formula); 12]> = LazyLock::new(|| {
+static TEMPLATES: LazyLock<[(Sum, Formula); SHAPES.len()]> = LazyLock::new(|| {
     SHAPES.map(|shape| template(shape.text)).map(|sum| (sum.clone(), sum.formula()))
 });
 
@@ -166,6 +170,10 @@ impl Shape {
             SCANNED if self.is_periodic => (1..size.rows.min(100))
                 .map(|n| Number::free(n as f64 * STEP / size.range))
                 .collect(),
+            SCANNED if !self.typical.is_empty() => {
+                let rates = (-RATES..=RATES).map(|n| libm::exp(f64::from(n) * RATE_STEP));
+                over(&Vec::from_iter(rates), size.typical)
+            }
             _ => Vec::new(),
         }
     }

@@ -29,7 +29,7 @@ const POWERS: [(f64, Complexity); 10] = [
 
 /// A block over variables `a`, `b` and `c`, with its complexity, how many of [`POWERS`] it takes,
 /// and whether the order of its variables matters.
-const BLOCKS: [(&str, Complexity, usize, bool); 19] = [
+const BLOCKS: [(&str, Complexity, usize, bool); 21] = [
     ("a", 4, 10, false),
     ("sin(a)", 6, 3, false),
     ("cos(a)", 6, 3, false),
@@ -46,10 +46,15 @@ const BLOCKS: [(&str, Complexity, usize, bool); 19] = [
     ("sin(a*b)", 11, 3, false),
     ("exp(-a*b)", 11, 1, false),
     ("exp(-a/b)", 11, 1, true),
+    ("a^b", 12, 2, true),
+    ("(a/b)^c", 14, 1, true),
     ("a^2 + b^2", 12, 6, false),
     ("a^2 - b^2", 13, 6, false),
     ("a^2 + b^2 + c^2", 15, 6, false),
 ];
+
+/// The complexity of a motif, and how many of [`POWERS`] it takes.
+const MOTIF: (Complexity, usize) = (2, 6);
 
 /// A formula over the variables `a`, `b` and `c`.
 pub(crate) fn template(text: &str) -> Sum {
@@ -78,14 +83,15 @@ pub(crate) struct Terms {
 }
 
 impl Terms {
-    /// At most `count` products of `variables`, none more complex than `limit`.
+    /// At most `count` products of `variables` and `motifs`, none more complex than `limit`.
     pub(crate) fn new(
         sample: &Sample,
         variables: &[usize],
+        motifs: &[Sum],
         count: usize,
         limit: Complexity,
     ) -> Self {
-        let blocks = blocks(sample, variables);
+        let blocks = blocks(sample, variables, motifs);
         let mut products = vec![(0, Vec::new())];
         // Each set of blocks is reached once: from the set without its last block, or from the one
         // that has the block before in its place.
@@ -146,29 +152,37 @@ impl Terms {
     }
 }
 
-/// Every block over `variables` that is finite on the sample, simplest first.
-fn blocks(sample: &Sample, variables: &[usize]) -> Vec<Block> {
-    static TEMPLATES: LazyLock<[Sum; 19]> = LazyLock::new(|| BLOCKS.map(|block| template(block.0)));
+/// Every motif and block over `variables` that is finite on the sample, simplest first.
+fn blocks(sample: &Sample, variables: &[usize], motifs: &[Sum]) -> Vec<Block> {
+    let motifs = motifs.iter().map(|motif| (motif.clone(), MOTIF.0, MOTIF.1));
     let mut blocks = Vec::new();
-    for (template, (_, complexity, powers, is_ordered)) in TEMPLATES.iter().zip(BLOCKS) {
-        let arity = template.formula().variables().max().map_or(0, |last| last + 1);
-        for chosen in choices(variables, arity, is_ordered) {
-            let variable = |place: usize| Some(Base::Variable(chosen[place]).to(1.0).into());
-            let (base, kin) = (Base::Group(template.clone().substitute(variable)), blocks.len());
-            for &(power, extra) in &POWERS[..powers] {
-                let factor = base.clone().to(power);
-                let simple = Sum::from(factor.clone()).simplified();
-                let values = sample.evaluate(&simple);
-                if values.iter().all(|x| x.is_finite()) && values.iter().any(|&x| x != values[0]) {
-                    let length = length::of_structure(&simple, sample.active.len()) - 1.3;
-                    let (complexity, is_variable) = (complexity + extra, powers == POWERS.len());
-                    blocks.push(Block { factor, complexity, kin, is_variable, length, values });
-                }
+    for (kin, (sum, complexity, powers)) in motifs.chain(bases(variables)).enumerate() {
+        for &(power, extra) in &POWERS[..powers] {
+            let factor = Base::Group(sum.clone()).to(power);
+            let simple = Sum::from(factor.clone()).simplified();
+            let values = sample.evaluate(&simple);
+            if values.iter().all(|x| x.is_finite()) && values.iter().any(|&x| x != values[0]) {
+                let length = length::of_structure(&simple, sample.active.len()) - 1.3;
+                let (complexity, is_variable) = (complexity + extra, powers == POWERS.len());
+                blocks.push(Block { factor, complexity, kin, is_variable, length, values });
             }
         }
     }
     blocks.sort_by_key(|block| block.complexity);
     blocks
+}
+
+/// Each of [`BLOCKS`] over each choice of `variables`, with its complexity and number of powers.
+fn bases(variables: &[usize]) -> impl Iterator<Item = (Sum, Complexity, usize)> {
+    static TEMPLATES: LazyLock<[Sum; BLOCKS.len()]> =
+        LazyLock::new(|| BLOCKS.map(|block| template(block.0)));
+    TEMPLATES.iter().zip(BLOCKS).flat_map(|(template, (_, complexity, powers, is_ordered))| {
+        let arity = template.formula().variables().max().map_or(0, |last| last + 1);
+        choices(variables, arity, is_ordered).into_iter().map(move |chosen| {
+            let variable = |place: usize| Some(Base::Variable(chosen[place]).to(1.0).into());
+            (template.clone().substitute(variable), complexity, powers)
+        })
+    })
 }
 
 /// The ways to choose `count` distinct variables.

@@ -1,6 +1,6 @@
 //! Small changes to a form that need no search.
 
-use formula::Function::{self, Acos, Asin, Atan, Cos, Exp, Log, Sin, Tan, Tanh};
+use formula::Function::{self, Acos, Asin, Atan, Exp, Log, Sin, Tan, Tanh};
 use formula::normal::{Base, Factor, Number, Sum, Term};
 
 use crate::rewrite::{at_each_factor, at_each_sum, prunings};

@@ -11,7 +11,7 @@ use super::Context;
 use super::edits::edits;
 use super::sums::Summands;
 use crate::judge::{Candidate, Sample, loosen};
-use crate::rewrite::{at_each_factor, at_each_sum, at_each_term};
+use crate::rewrite::{at_each_factor, at_each_sum, at_each_term, fill, hole};
 use crate::screen::terms::Terms;
 use crate::screen::{Library, Query, Span, times};
 
@@ -19,8 +19,6 @@ use crate::screen::{Library, Query, Span, times};
 const CELLS: usize = 1_200_000;
 /// The most nodes in a form that is extended.
 const MAX_SIZE: usize = 60;
-/// The variable that marks where a term goes.
-const HOLE: usize = usize::MAX;
 
 /// The terms that a form may be extended by, with their values on a sample.
 pub(crate) struct Extensions {
@@ -36,7 +34,7 @@ pub(crate) struct Extender<'a> {
 impl Extensions {
     pub(crate) fn new(context: Context) -> Self {
         let count = context.blocks(2400).min(CELLS / context.sample.rows()).max(40);
-        Self { terms: Terms::new(context.sample, &context.sample.active, count, 20) }
+        Self { terms: context.terms(&context.sample.active, count, 20) }
     }
 
     pub(crate) fn extender(&self, rows: usize) -> Extender<'_> {
@@ -49,8 +47,7 @@ impl Extensions {
 
 /// Copies of `sum`, each with a hole that changes nothing while it is zero.
 fn sites(sum: &Sum) -> Vec<Sum> {
-    let hole = Term::new(Number::ONE, [Base::Variable(HOLE).to(1.0)]);
-    let plus_hole = |sum: Sum| Sum([sum.0, vec![hole.clone()]].concat());
+    let plus_hole = |sum: Sum| Sum([sum.0, vec![hole()]].concat());
     let added = at_each_sum(sum, |sum| vec![plus_hole(sum.clone())]);
     let multiplied = at_each_term(sum, |term| {
         let factor = Base::Group(plus_hole(Number::ONE.into())).to(1.0);
@@ -64,16 +61,6 @@ fn sites(sum: &Sum) -> Vec<Sum> {
         }],
     });
     [added, multiplied, shifted].concat()
-}
-
-fn filled(site: &Sum, term: Term) -> Sum {
-    let mut sum = site.clone();
-    sum.for_each_sum(&mut |sum| {
-        let is_hole =
-            |term: &&mut Term| term.factors.first().is_some_and(|f| f.base == Base::Variable(HOLE));
-        sum.0.iter_mut().filter(is_hole).for_each(|hole| hole.clone_from(&term));
-    });
-    sum
 }
 
 impl Extender<'_> {
@@ -92,13 +79,12 @@ impl Extender<'_> {
         let misses: Vec<_> =
             sample.target.iter().zip(sample.evaluate(&from.sum)).map(|(y, f)| y - f).collect();
         let residual = span.reject(times(&misses, &sample.weights));
-        let mut frozen = from.sum.clone();
-        frozen.for_each_number(&mut |number, _| number.free = false);
         let query = |site: &Sum| {
-            let sensitivity = slopes(&filled(site, Term::new(Number::free(0.0), []))).remove(0);
+            let sensitivity = slopes(&fill(site, &Term::new(Number::free(0.0), []))).remove(0);
             Query::new(&span, &residual, Some(&sensitivity))
         };
-        let (queries, sites) = (Vec::from_iter(sites(&frozen).iter().map(query)), sites(&from.sum));
+        let (queries, sites) =
+            (Vec::from_iter(sites(&from.sum.frozen()).iter().map(query)), sites(&from.sum));
         let matches = self.library.scan(&queries, 3).into_iter().enumerate();
         let mut best: Vec<_> =
             matches.flat_map(|(site, all)| all.into_iter().map(move |m| (m, site))).collect();
@@ -106,9 +92,9 @@ impl Extender<'_> {
         let grafted = best
             .into_iter()
             .take(count)
-            .map(|((_, atom), site)| filled(&sites[site], self.summands.term(atom, 0.0)));
+            .map(|((_, atom), site)| fill(&sites[site], &self.summands.term(atom, 0.0)));
         // An offset is so cheap that it is tried at every site.
-        let offset = sites.iter().map(|site| filled(site, Term::new(Number::free(0.0), [])));
+        let offset = sites.iter().map(|site| fill(site, &Term::new(Number::free(0.0), [])));
         grafted.flat_map(bent).chain(offset).collect()
     }
 }

@@ -4,16 +4,21 @@ mod edits;
 mod enumeration;
 mod evolution;
 pub(crate) mod extension;
+pub(crate) mod motifs;
 mod products;
+mod rework;
 mod sums;
 
 use evo_engine::Monitor;
 use formula::normal::Sum;
 
 use crate::judge::{Archive, Sample};
+use crate::screen::terms::{Complexity, Terms};
 
 /// The rows on which building blocks are sifted.
 const SCREEN_ROWS: usize = 128;
+/// The share of a stage's effort that goes into each revision of the best forms.
+const REVISION: f64 = 0.12;
 
 /// One way to propose forms.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +41,8 @@ pub(crate) struct Context<'a> {
     pub(crate) sample: &'a Sample,
     pub(crate) archive: &'a Archive,
     pub(crate) monitor: &'a Monitor,
+    /// Building blocks beside the usual ones.
+    pub(crate) motifs: &'a [Sum],
     /// A multiple of the normal budgets.
     pub(crate) effort: f64,
     pub(crate) seed: u64,
@@ -46,6 +53,16 @@ impl Context<'_> {
     fn blocks(&self, normal: usize) -> usize {
         let rows = self.sample.rows().min(SCREEN_ROWS) as f64 / SCREEN_ROWS as f64;
         (normal as f64 * self.effort.min(4.0) * rows.sqrt()) as usize + 1
+    }
+
+    /// The simplest terms over `variables` and the motifs.
+    fn terms(&self, variables: &[usize], count: usize, limit: Complexity) -> Terms {
+        Terms::new(self.sample, variables, self.motifs, count, limit)
+    }
+
+    /// A number of forms that get a full fit. Few rows leave more in the running, and are quick.
+    pub(crate) fn contenders(&self, normal: usize) -> usize {
+        self.forms(normal * (SCREEN_ROWS / self.sample.rows()).clamp(1, 3))
     }
 
     /// A number of forms.
@@ -73,4 +90,16 @@ impl Stage {
             Self::Evolution => evolution::propose(screen),
         }
     }
+}
+
+/// Products and sums once more, from far fewer building blocks, of which `motifs` come first.
+pub(crate) fn recombine(context: Context, motifs: &[Sum]) -> Vec<Sum> {
+    let context = Context { effort: context.effort * REVISION, motifs, ..context };
+    [Stage::Products, Stage::Sums].into_iter().flat_map(|stage| stage.propose(context)).collect()
+}
+
+/// Forms that differ from the leader in one part.
+pub(crate) fn rework(context: Context) -> Vec<Sum> {
+    let sample = &context.sample.head(SCREEN_ROWS);
+    rework::propose(Context { effort: context.effort * REVISION, sample, ..context })
 }

@@ -6,7 +6,6 @@ use formula::normal::{Base, Factor, Number, Sum, Term};
 use super::Context;
 use crate::judge::Sample;
 use crate::screen::factors::Factors;
-use crate::screen::terms::Terms;
 use crate::screen::{Atom, Library, Pursuit, Span, regress, times};
 
 /// log|y| as a linear problem in the logarithms of the variables and of further factors.
@@ -99,7 +98,7 @@ pub(super) fn monomials(sample: &Sample) -> Vec<Sum> {
 }
 
 pub(super) fn propose(context: Context) -> Vec<Sum> {
-    let terms = Terms::new(context.sample, &context.sample.active, context.blocks(12_000), 22);
+    let terms = context.terms(&context.sample.active, context.blocks(12_000), 22);
     let factors = Factors::new(&terms, context.blocks(60_000), 24);
     let space = LogSpace::new(context.sample);
     let atoms = (0..factors.len()).map(|factor| factors.atom(factor)).collect();

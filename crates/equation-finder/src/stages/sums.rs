@@ -110,7 +110,7 @@ pub(super) fn sparse_sums(
         Some(set.into_iter().zip(regress(&columns, &target.values, &target.weights)?).collect())
     };
     pursuit
-        .run(context.forms(4), context.monitor)
+        .run(context.contenders(4), context.monitor)
         .into_iter()
         .filter_map(with_coefficients)
         .collect()
@@ -145,7 +145,7 @@ fn separable(context: Context) -> (Vec<Factor>, Vec<usize>) {
 }
 
 /// Forms that are `common` times a function of `variables`.
-fn beside(context: Context, common: &[Factor], variables: &[usize]) -> Vec<Sum> {
+pub(super) fn beside(context: Context, common: &[Factor], variables: &[usize]) -> Vec<Sum> {
     let sample = context.sample;
     let divisor = sample.evaluate(&Term::new(Number::ONE, common.to_vec()).into());
     let divided = |(y, by): (&f64, &f64)| if *by == 0.0 { 0.0 } else { y / by };
@@ -161,7 +161,7 @@ fn beside(context: Context, common: &[Factor], variables: &[usize]) -> Vec<Sum> 
     let product = |sign, factors: Vec<Factor>| {
         Sum::from(Term::new(Number::fixed(sign), [common, &factors].concat())).simplified()
     };
-    let terms = Terms::new(sample, variables, context.blocks(12_000), 26);
+    let terms = context.terms(variables, context.blocks(12_000), 26);
     let (summands, mut forms) = (Summands::new(&terms), Vec::new());
     for transform in TRANSFORMS {
         let Some((target, sign)) = transform.apply(&target) else { continue };

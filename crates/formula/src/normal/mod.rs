@@ -184,6 +184,25 @@ impl Sum {
         self
     }
 
+    /// The same sum with every number fixed.
+    pub fn frozen(&self) -> Self {
+        let mut frozen = self.clone();
+        frozen.for_each_number(&mut |number, _| number.free = false);
+        frozen
+    }
+
+    /// Whether it is one product of powers of variables.
+    pub fn is_monomial(&self) -> bool {
+        matches!(&self.0[..], [term] if term.factors.iter().all(|f| f.base.inner().is_none()))
+    }
+
+    /// Every number, in the order of [`Self::for_each_number`].
+    pub fn numbers(&self) -> Vec<(Number, Role)> {
+        let mut numbers = Vec::new();
+        self.clone().for_each_number(&mut |number, role| numbers.push((*number, role)));
+        numbers
+    }
+
     /// The sum with each variable for which `replacement` gives a sum replaced by it, simplified.
     pub fn substitute(mut self, replacement: impl Fn(usize) -> Option<Self>) -> Self {
         self.for_each_sum(&mut |sum| {
