@@ -42,6 +42,19 @@ fn a_version_1_forecaster_opens_whole() {
 }
 
 #[test]
+fn a_version_1_equation_opens_whole() {
+    let bytes = fixture("equation-v1");
+    let saved = Saved::read(&bytes[..]).unwrap();
+    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let Model::Equation(SavedEquation { formula, inputs }) = saved.model else {
+        panic!("it is another kind")
+    };
+    assert_eq!((&*saved.column, &*inputs[0]), ("counts", "t"));
+    // It was fitted to 4800 exp(−t/13) + 150, which is 1916 at t = 13.
+    assert!((formula.evaluate(&[vec![13.0]], 1)[0] - 1916.0).abs() < 30.0);
+}
+
+#[test]
 fn every_truncation_and_every_flipped_bit_is_refused() {
     let bytes = fixture("stop-v1");
     for end in 0..bytes.len() {
@@ -75,7 +88,7 @@ proptest! {
     fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable(
         edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
     ) {
-        for name in ["stop-v1", "forecast-v1"] {
+        for name in ["stop-v1", "forecast-v1", "equation-v1"] {
             let mut payload = fixture(name).split_off(HEADER);
             for (place, byte) in &edits {
                 *place.get_mut(&mut payload) = *byte;
@@ -89,6 +102,9 @@ proptest! {
                     for one in series.values() {
                         prop_assert_eq!(one.forecaster.outlook(&shared, &RISE, 0, 3).unwrap().values.len(), 3);
                     }
+                }
+                Ok(Model::Equation(SavedEquation { formula, inputs })) => {
+                    prop_assert_eq!(formula.evaluate(&vec![RISE.to_vec(); inputs.len()], 8).len(), 8);
                 }
                 Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
             }

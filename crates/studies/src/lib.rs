@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod equation;
 mod forecast;
 mod optimum;
 mod paper;
 mod stop;
 
+pub use equation::laws;
 use evo_engine::Monitor;
 use report::{Document, Table};
 
@@ -17,11 +19,13 @@ pub enum Study {
     Stop,
     /// The paper's machine beside the one that learns, on series with and without a law.
     Forecast,
+    /// Known laws from noisy rows, the honesty of their errors, and the impasses of generalisation.
+    Equation,
 }
 
 impl Study {
     /// Every study, in the order of the page.
-    pub const ALL: [Self; 3] = [Self::Paper, Self::Stop, Self::Forecast];
+    pub const ALL: [Self; 4] = [Self::Paper, Self::Stop, Self::Forecast, Self::Equation];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -29,6 +33,7 @@ impl Study {
             Self::Paper => "paper",
             Self::Stop => "stop",
             Self::Forecast => "forecast",
+            Self::Equation => "equation",
         }
     }
 
@@ -38,6 +43,7 @@ impl Study {
             Self::Paper => paper::run(plan, monitor),
             Self::Stop => stop::run(plan, monitor),
             Self::Forecast => forecast::run(plan, monitor),
+            Self::Equation => Ok(equation::run(plan, monitor)),
         }
     }
 }

@@ -5,7 +5,7 @@ pub mod forecast;
 pub mod paper;
 pub mod progress;
 pub mod stop;
-mod words;
+pub mod words;
 
 use report::{Cell, Document, Table};
 use serde::Serialize;

@@ -17,7 +17,8 @@ pub(crate) fn p_value(p: f64) -> String {
     if p < 0.001 { "p < 0.001".into() } else { format!("p = {p:.3}") }
 }
 
-pub(crate) fn yes_or_no(holds: bool) -> &'static str {
+/// A truth value, for a table.
+pub fn yes_or_no(holds: bool) -> &'static str {
     if holds { "yes" } else { "no" }
 }
 

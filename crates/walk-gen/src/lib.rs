@@ -15,6 +15,12 @@ pub fn stream(seed: u64, index: u64) -> Pcg64 {
     Pcg64::seed_from_u64(key.wrapping_add(index))
 }
 
+/// A draw from the standard normal law, by the Box–Muller transform.
+pub fn normal(rng: &mut impl Rng) -> f64 {
+    let radius = (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt();
+    radius * libm::cos(std::f64::consts::TAU * rng.random::<f64>())
+}
+
 /// The law of a series. All but [`Process::Independent`] start at [`START`] and move by 1 to
 /// [`MAX_DISTANCE`]; they differ in how the direction is drawn.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -1,10 +1,12 @@
 //! Timings, alone or beside the peers.
 
+mod equation;
 mod forecast;
 mod paper;
 mod peers;
 mod perceptrons;
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::ValueEnum;
@@ -19,6 +21,9 @@ pub(crate) struct Args {
     /// Run just this benchmark
     #[arg(long, value_enum)]
     only: Option<Benchmark>,
+    /// Recover these laws in place of the study's: rows of name, formula and variable:low:high;…
+    #[arg(long, value_name = "FILE.csv")]
+    laws: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -26,6 +31,7 @@ enum Benchmark {
     Paper,
     Perceptrons,
     Forecast,
+    Equation,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
@@ -36,6 +42,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
                 Benchmark::Paper => paper::run(peers.as_ref())?,
                 Benchmark::Perceptrons => perceptrons::run(peers.as_ref())?,
                 Benchmark::Forecast => forecast::run(peers.as_ref())?,
+                Benchmark::Equation => equation::run(peers.as_ref(), args.laws.as_deref())?,
             };
             tables.iter().for_each(|table| println!("{}", table.to_text()));
         }

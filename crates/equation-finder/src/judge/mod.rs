@@ -8,7 +8,7 @@ mod sample;
 mod snap;
 
 pub(crate) use archive::{Archive, shape};
-use formula::normal::Sum;
+use formula::normal::{Number, Sum};
 use formula::{Fit, Patience};
 pub(crate) use relax::loosen;
 pub(crate) use sample::Sample;
@@ -43,6 +43,10 @@ impl Candidate {
 impl Sample {
     /// Fits and ranks a form, unless it is undefined on some row or has a constant for each setting.
     pub(crate) fn judge(&self, mut sum: Sum, patience: Patience) -> Option<Candidate> {
+        // A lone constant is the answer "nothing here", and keeps its error.
+        if sum.0.iter().all(|term| term.factors.is_empty()) {
+            sum = Number::free(0.0).into();
+        }
         let formula = sum.formula();
         let count = formula.constants().len();
         if count >= self.settings.max(2) {

@@ -95,8 +95,6 @@ impl Sample {
     }
 
     fn snap_once(&self, from: &Candidate, is_open: impl Fn(Role) -> bool) -> Option<Candidate> {
-        // A lone constant is the answer "nothing here", and keeps its error.
-        from.fit.formula.variables().next()?;
         let mut open = Vec::new();
         from.sum.clone().for_each_constant(|_, _, role| open.push(is_open(role).then_some(role)));
         let uncertainty = from.fit.uncertainty(self.scale(&from.fit));
@@ -108,7 +106,6 @@ impl Sample {
         };
         let refit = |constants: &Constants, follow: bool| {
             let sum = constants.written_into(from.sum.clone(), follow);
-            let sum = if sum.0.is_empty() { Number::free(0.0).into() } else { sum };
             self.judge(sum, SEARCH).filter(|new| new.rank() < from.rank() - 1e-6)
         };
         let mut together = start.clone();

@@ -65,7 +65,10 @@ fn product(factors: Vec<Formula>) -> Option<Formula> {
 impl Fraction {
     /// The size of a fixed number.
     fn of(value: f64) -> Self {
-        let Some(Simple { numerator, denominator, pi }) = Simple::of(value) else {
+        // Tenths read better as decimals.
+        let is_decimal = |simple: &Simple| simple.pi == 0 && simple.denominator == 10;
+        let simple = Simple::of(value).filter(|simple| !is_decimal(simple));
+        let Some(Simple { numerator, denominator, pi }) = simple else {
             return Self { above: vec![number(value.abs())], below: Vec::new() };
         };
         let side = |integer: u32, has_pi: bool| {
@@ -105,7 +108,11 @@ impl Writer {
             true => Fraction { above: vec![self.constant(coefficient.value)], below: Vec::new() },
             false => Fraction::of(coefficient.value),
         };
-        for Factor { base, power } in factors {
+        let is_rooted = |factor: &&Factor| {
+            factor.base.inner().is_none() && (factor.power.is(0.5) || factor.power.is(-0.5))
+        };
+        let rooted: Vec<_> = factors.iter().filter(is_rooted).collect();
+        for Factor { base, power } in factors.iter().filter(|factor| !is_rooted(factor)) {
             let base = self.base(base);
             let raised = match power.value.abs() {
                 _ if power.free => base.power(self.constant(power.value)),
@@ -115,6 +122,15 @@ impl Writer {
                 size => base.power(Fraction::of(size).formula(false)),
             };
             fraction.side(!power.free && power.value < 0.0).push(raised);
+        }
+        // Variables share one root, as in √(l/g).
+        let is_below = rooted.iter().all(|factor| factor.power.value < 0.0);
+        let mut radicand = Fraction::default();
+        for Factor { base, power } in &rooted {
+            radicand.side(!is_below && power.value < 0.0).push(self.base(base));
+        }
+        if !rooted.is_empty() {
+            fraction.side(is_below).push(radicand.formula(false).call(Function::Sqrt));
         }
         fraction.formula(!coefficient.free && coefficient.value < 0.0)
     }

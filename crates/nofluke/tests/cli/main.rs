@@ -1,5 +1,6 @@
 //! The built command, driven as a user drives it.
 
+mod equation;
 mod forecast;
 mod generate;
 mod paper;

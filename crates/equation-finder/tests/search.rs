@@ -1,0 +1,126 @@
+//! The search, on rows whose law is known.
+
+use equation_finder::{
+    Finding, KnownLaw, Observations, Settings, Sigma, Source, Unusable, Verdict, Weighting, find,
+    fit_theory,
+};
+use evo_engine::Monitor;
+use formula::{Formula, Style};
+
+const WIDE: [(&str, f64, f64); 3] = [("a", 1.0, 5.0), ("b", 1.0, 5.0), ("c", 1.0, 5.0)];
+
+fn law(text: &str, variables: &[(&str, f64, f64)]) -> KnownLaw {
+    KnownLaw::new(text, variables).unwrap()
+}
+
+fn search(rows: &Observations) -> Finding {
+    find(rows, Settings::default(), &Monitor::default())
+}
+
+fn assert_recovers(law: &KnownLaw, rows: &Observations) -> Finding {
+    let finding = search(rows);
+    let found = &finding.equation.formula;
+    assert!(law.is_recovered_by(found), "{}", found.print_exact(Style::Text, &law.names));
+    finding
+}
+
+/// Measurements at every pair of `xs` and `zs`, twice over, with 1% noise that is not stated.
+fn grid(law: &KnownLaw, xs: &[f64], zs: &[f64]) -> Observations {
+    let pairs = zs.iter().flat_map(|&z| xs.iter().flat_map(move |&x| [(x, z); 2]));
+    let columns = <[Vec<f64>; 2]>::from(pairs.unzip()).to_vec();
+    let target = law.measure(&columns, 0.01, &mut walk_gen::stream(0, 0));
+    Observations::new(columns, target, None).unwrap()
+}
+
+#[test]
+fn laws_of_each_kind_are_recovered_and_accepted() {
+    for text in ["a*sqrt(b)/c^3", "a*exp(-b/c)", "a*b - 2.7/c", "a*b/(b + c)", "sqrt(a^2 + b*c)"] {
+        let law = law(text, &WIDE);
+        let finding = assert_recovers(&law, &law.sample(300, 0.01, 0));
+        assert_eq!(finding.equation.verdict(), Verdict::Accepted, "{text}");
+    }
+}
+
+#[test]
+fn negative_values_and_extreme_units_are_no_obstacle() {
+    let laws = [
+        law("3.1*a - 0.7*a*b", &[("a", -3.0, 3.0), ("b", -2.0, 2.0)]),
+        law("4.2e30*a/(2.3e-30 + a)", &[("a", 2e-31, 2e-29)]),
+        law("1.7e-30*exp(-a/4.1e30)", &[("a", 0.0, 1e31)]),
+    ];
+    for law in laws {
+        assert_recovers(&law, &law.sample(200, 0.01, 0));
+    }
+}
+
+#[test]
+fn pure_noise_gives_a_constant() {
+    for seed in 0..4 {
+        let noise = law("7", &WIDE).sample(60, 0.3, seed);
+        let sigma = (seed % 2 == 0).then_some(Sigma::Constant(2.1));
+        let rows = Observations::new(noise.columns().into(), noise.target().into(), sigma).unwrap();
+        assert_eq!(search(&rows).equation.formula.size(), 1, "seed {seed}");
+    }
+}
+
+#[test]
+fn one_thread_and_three_give_the_same_bits() {
+    let rows = law("a*sin(b)/(1 + c)", &WIDE).sample(1500, 0.01, 0);
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        format!("{:?}", pool.install(|| search(&rows)))
+    };
+    assert_eq!(on(1), on(3));
+}
+
+#[test]
+fn repeats_give_the_kind_and_size_of_the_error_and_a_grid_is_generalised() {
+    let law = law("3.7*x^z", &[("x", 1.0, 8.0), ("z", 1.0, 3.0)]);
+    let rows = grid(&law, &[1.0, 2.0, 3.0, 4.0, 6.0, 8.0], &[1.0, 1.5, 2.0, 2.5, 3.0]);
+    let finding = assert_recovers(&law, &rows);
+    assert_eq!(finding.equation.source, Source::Repeats(30));
+    assert!(matches!(finding.equation.sigma, Sigma::Share(0.007..0.013)));
+    // The slices' own forms are x, x² and x³, so none suits them all.
+    let generalisation = finding.generalisation.unwrap();
+    assert_eq!(generalisation.steps[0].acceptable, 0);
+    assert!(law.is_recovered_by(&generalisation.equation.formula));
+}
+
+fn theory(text: &str, law: &KnownLaw, rows: &Observations) -> equation_finder::Equation {
+    let formula = Formula::parse(text, &law.names).unwrap().formula;
+    let starts = vec![Some(1.0); formula.constants().len()];
+    fit_theory(&formula, &starts, rows, Weighting::Determined, 0).unwrap()
+}
+
+#[test]
+fn a_wrong_theory_is_rejected_and_its_deviation_named() {
+    let law = law("a*b*(1 + 0.03*c)", &WIDE);
+    let equation = theory("k*a*b", &law, &law.sample(200, 0.01, 0));
+    assert_eq!(equation.verdict(), Verdict::Rejected);
+    assert_eq!(Vec::from_iter(equation.deviations.iter().map(|found| found.column)), [2]);
+}
+
+#[test]
+fn a_proportional_error_does_not_bias_a_constant() {
+    // Weights from the observed values would put it 8% low, which is 57 standard errors.
+    let law = law("5*a", &WIDE[..1]);
+    let constant = theory("k*a", &law, &law.sample(20_000, 0.2, 0)).constants[0];
+    assert!((constant.value - 5.0).abs() < 3.0 * constant.error);
+    assert!((constant.error / (5.0 * 0.2 / 20_000_f64.sqrt()) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn a_width_keeps_the_sign_that_it_started_with() {
+    let law = law("2*exp(-((a - 3)/0.4)^2)/0.4", &WIDE[..1]);
+    let equation = theory("h*exp(-((a - m)/w)^2)/w", &law, &law.sample(100, 0.01, 0));
+    assert!(equation.constants.iter().all(|constant| constant.value > 0.0));
+}
+
+#[test]
+fn unusable_rows_are_refused() {
+    let refusal = |ys: &[f64], sigma| Observations::new(vec![ys.into()], ys.into(), sigma).err();
+    assert_eq!(refusal(&[1.0], None), Some(Unusable::TooFewRows(1)));
+    assert_eq!(refusal(&[1.0, 1e200], None), Some(Unusable::Value { row: 1, value: 1e200 }));
+    let zero = Some(Sigma::Each(vec![1.0, 0.0]));
+    assert_eq!(refusal(&[1.0, 2.0], zero), Some(Unusable::Sigma { row: Some(1), value: 0.0 }));
+}

@@ -1,0 +1,65 @@
+use crate::Desk;
+
+const PENDULUM: &str = include_str!("../../../../fixtures/pendulum.csv");
+const DECAY: &str = include_str!("../../../../fixtures/decay.csv");
+
+#[test]
+fn a_law_is_found_saved_and_applied_by_its_own_columns() {
+    let desk = Desk::new();
+    desk.write("p.csv", PENDULUM);
+    let line = "equation p.csv --sigma 1%";
+    let outputs = "--save p.nofluke --report p.html --output fit.csv";
+    let found = desk.json(&format!("{line} --threads 1 {outputs}"));
+    assert_eq!(found, desk.json(&format!("{line} --threads 3")));
+    assert_eq!(found["equation"]["python"], "2*pi*sqrt(length/gravity)");
+    assert_eq!((&found["verdict"], &found["unused"][0]), (&"accepted".into(), &"mass".into()));
+    assert!(desk.read("p.html").contains("Accuracy against size"));
+    assert_eq!(desk.read("fit.csv").lines().count(), 61);
+
+    desk.write("new.csv", "Gravity,length\n4,1\n9,\n");
+    let predictions = &desk.json("apply p.nofluke new.csv")["predictions"];
+    assert_eq!(predictions, &serde_json::json!([std::f64::consts::PI, null]));
+    desk.write("bad.csv", "length\n1\n").refuses("apply p.nofluke bad.csv", "gravity");
+}
+
+#[test]
+fn a_theory_is_judged_against_the_files_own_error_bars() {
+    let desk = Desk::new();
+    desk.write("d.csv", DECAY);
+    let wrong = desk.json("equation d.csv --form a*exp(-t/tau)");
+    assert_eq!(wrong["verdict"], "rejected");
+    assert_eq!(wrong["equation"]["deviations"][0]["variable"], "t");
+    let right = desk.json("equation d.csv --form a*exp(-t/tau)+b");
+    let tau = |key: &str| right["equation"]["constants"][1][key].as_f64().unwrap();
+    assert_eq!(right["verdict"], "accepted");
+    assert!((tau("value") - 13.0).abs() < 3.0 * tau("error") && tau("error") < 0.2);
+}
+
+#[test]
+fn awkward_names_export_safely_and_incomplete_rows_are_counted() {
+    let desk = Desk::new();
+    let rows = (1..40).map(|n| {
+        let (a, b) = (f64::from(n % 7 - 3), f64::from(n) / 4.0);
+        format!("{a},{b},{}\n", if n == 5 { String::new() } else { (3.0 * a * b).to_string() })
+    });
+    desk.write("odd.csv", format!("lambda,<script>,=1+1\n{}", rows.collect::<String>()));
+    let found = desk.json("equation odd.csv --report odd.html --output fit.csv");
+    assert_eq!(found["equation"]["python"], "3*lambda_*script");
+    assert_eq!((&found["verdict"], &found["skipped_rows"]), (&"untested".into(), &1.into()));
+    assert!(!desk.read("odd.html").contains("<script>"));
+    assert!(desk.read("fit.csv").contains("'=1+1"));
+}
+
+#[test]
+fn bad_errors_and_forms_get_one_clear_message() {
+    let desk = Desk::new();
+    desk.write("s.csv", "x,y,s\n1,2,0.1\n2,4,0\n3,7,0.1\n");
+    let refuses =
+        |options, message| desk.refuses(&format!("equation s.csv --target y {options}"), message);
+    refuses("--sigma s", "line 3: a measurement error must be above zero");
+    refuses("--sigma -1%", "must be above zero");
+    refuses("--form a+b*x+c*x^2+d*x^3", "it has 4 constants");
+    refuses("--form a*(x", "at character 5");
+    refuses("--form a*x --start b=1", "--start names \"b\"");
+    refuses("--form log(-x)", "line 2");
+}
