@@ -76,9 +76,9 @@ fn one_thread_and_three_give_the_same_bits() {
 #[test]
 fn repeats_give_the_kind_and_size_of_the_error_and_a_grid_is_generalised() {
     let law = law("3.7*x^z", &[("x", 1.0, 8.0), ("z", 1.0, 3.0)]);
-    let rows = grid(&law, &[1.0, 2.0, 3.0, 4.0, 6.0, 8.0], &[1.0, 1.5, 2.0, 2.5, 3.0]);
+    let rows = grid(&law, &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0], &[1.0, 1.5, 2.0, 2.5, 3.0]);
     let finding = assert_recovers(&law, &rows);
-    assert_eq!(finding.equation.source, Source::Repeats(30));
+    assert_eq!(finding.equation.source, Source::Repeats(40));
     assert!(matches!(finding.equation.sigma, Sigma::Share(0.007..0.013)));
     // The slices' own forms are x, x² and x³, so none suits them all.
     let generalisation = finding.generalisation.unwrap();

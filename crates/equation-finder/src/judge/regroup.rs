@@ -106,8 +106,11 @@ fn set_pivot(term: &mut Term, place: usize) {
     if fixed == 0 || (fixed == 1 && term.coefficient.free) {
         let scale = |inner: &Term| Number::free(inner.coefficient.value.abs());
         let outside = |inner: &Term| term.coefficient * scale(inner).pow(*power);
-        // Best is a pivot that leaves 1 outside. Failing that, a bare variable, as in K + x.
-        let merit = |inner: &Term| (is_near_unit(outside(inner).value), inner.factors.len() == 1);
+        // Best is a pivot that leaves 1 outside; then a bare variable, as in K + x; then a number.
+        let merit = |inner: &Term| {
+            let is_bare = matches!(&inner.factors[..], [f] if f.base.inner().is_none() && f.power.value > 0.0);
+            (is_near_unit(outside(inner).value), is_bare, inner.factors.is_empty())
+        };
         let Some(pivot) = (0..inner.0.len()).rev().max_by_key(|&at| merit(&inner.0[at])) else {
             return;
         };

@@ -13,8 +13,9 @@ use crate::noise::typical;
 
 /// What a constant adds to the complexity when it must be guessed from the size of the term.
 const GUESSED: Complexity = 4;
-/// The same when it is one of a scan of frequencies or rates.
-const SCANNED: Complexity = 10;
+/// The same, beside the term's own complexity once more, when it is one of a scan of frequencies or
+/// rates. So only the simplest terms are scanned.
+const SCANNED: Complexity = 2;
 /// The step between frequencies, in radians over the term's range.
 const STEP: f64 = 0.7;
 /// The logarithmic step between rates, and how many are taken each way from the typical one.
@@ -94,8 +95,9 @@ impl<'a> Factors<'a> {
             for (term, size) in (1..).zip(&starts) {
                 for (number, shape) in SHAPES.iter().enumerate() {
                     let spare = complexity.checked_sub(terms.complexity(term) + shape.complexity);
-                    let constants =
-                        spare.map(|spare| shape.constants(size, spare)).unwrap_or_default();
+                    let constants = spare
+                        .map(|spare| shape.constants(size, spare, terms.complexity(term)))
+                        .unwrap_or_default();
                     let choice = |constant| Choice { complexity, term, shape: number, constant };
                     choices.extend(constants.into_iter().map(choice));
                 }
@@ -156,7 +158,8 @@ impl Size {
 
 impl Shape {
     /// The constants that add exactly `spare` to the complexity.
-    fn constants(&self, size: &Size, spare: Complexity) -> Vec<Number> {
+    fn constants(&self, size: &Size, spare: Complexity, term: Complexity) -> Vec<Number> {
+        let is_scan = spare == (SCANNED + term).max(GUESSED + 1);
         let over = |values: &[f64], unit: f64| {
             Vec::from_iter(values.iter().map(|c| Number::free(c / unit)))
         };
@@ -167,10 +170,10 @@ impl Shape {
                 [over(self.typical, size.typical), over(self.largest, size.largest)].concat()
             }
             // Beyond about a radian a row, rows can no longer tell frequencies apart.
-            SCANNED if self.is_periodic => (1..size.rows.min(100))
+            _ if is_scan && self.is_periodic => (1..size.rows.min(100))
                 .map(|n| Number::free(n as f64 * STEP / size.range))
                 .collect(),
-            SCANNED if !self.typical.is_empty() => {
+            _ if is_scan && !self.typical.is_empty() => {
                 let rates = (-RATES..=RATES).map(|n| libm::exp(f64::from(n) * RATE_STEP));
                 over(&Vec::from_iter(rates), size.typical)
             }

@@ -16,7 +16,7 @@ pub(super) struct Summands<'a> {
 
 impl<'a> Summands<'a> {
     pub(super) fn new(terms: &'a Terms) -> Self {
-        Self { terms, factors: Factors::new(terms, terms.len() / 6 + 250, 17) }
+        Self { terms, factors: Factors::new(terms, terms.len() / 4 + 500, 17) }
     }
 
     pub(super) fn atoms(&self) -> Vec<Atom> {

@@ -91,7 +91,7 @@ fn recovery(plan: &Plan, monitor: &Monitor) -> (String, Table) {
 
 /// How often 95% intervals hold the truth, and how often noise passes for a law.
 fn honesty(plan: &Plan, monitor: &Monitor) -> (String, Table) {
-    let (fits, noises) = plan.size.pick((400, 20), (10, 2));
+    let (fits, noises) = plan.size.pick((200, 20), (10, 2));
     monitor.stage("Checking errors and pure noise", fits + noises);
     let share = |count: usize, holds: &(dyn Fn(u64) -> bool + Sync)| {
         let trial = |&index: &usize| {
