@@ -61,7 +61,7 @@ pub(crate) fn dependences(columns: &[Vec<f64>], ys: &[f64], are_standard: bool) 
 
 /// Where each range but the first begins, so that they hold about equally many rows.
 fn edges(xs: &[f64]) -> Vec<f64> {
-    let mut sorted: Vec<_> = xs.iter().copied().step_by(xs.len() / EDGE_ROWS | 1).collect();
+    let mut sorted: Vec<_> = xs.iter().copied().step_by((xs.len() / EDGE_ROWS) | 1).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     let bins = (xs.len() / 3).clamp(3, BINS);
     (1..bins).map(|bin| sorted[bin * sorted.len() / bins]).collect()

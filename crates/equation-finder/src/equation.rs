@@ -4,6 +4,7 @@ use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
 
 use crate::Observations;
 use crate::deviation::{Deviation, deviations};
+use crate::judge::{loosen, shape};
 use crate::noise::{Noise, Sigma};
 use crate::significance::{LEVEL, p_value, reach_of_95};
 
@@ -78,7 +79,12 @@ pub struct Equation {
     pub(crate) uncertainty: Uncertainty,
     /// False if the fit ended before its constants came to rest.
     pub converged: bool,
-    floor: f64,
+    /// The log-likelihood of the rows, but for a constant, with the error's size at its best.
+    pub log_likelihood: f64,
+    /// The scatter about the equation, in units of `sigma`, with its degrees of freedom. A stated
+    /// error stands for itself.
+    pub(crate) scatter: (f64, Option<usize>),
+    pub(crate) floor: f64,
 }
 
 /// A fit whose weights agree with its own values.
@@ -127,7 +133,7 @@ impl Stable {
     /// The log-likelihood, with the error's size at its best.
     fn likelihood(&self) -> f64 {
         let log_weights = metrics::sum(&formula::Function::Log.over(&self.weights));
-        log_weights - self.weights.len() as f64 / 2.0 * libm::log(self.fit.chi_square)
+        log_weights - self.weights.len() as f64 / 2.0 * libm::log(self.fit.chi_square.max(1e-300))
     }
 }
 
@@ -151,6 +157,7 @@ impl Equation {
 
     fn assess(stable: Stable, rows: &Observations) -> Self {
         let (test, source, size) = stable.test(rows);
+        let log_likelihood = stable.likelihood();
         let Stable { fit, sigma, weights, values } = stable;
         // The scatter about the equation rests on more rows than that of the repeats does.
         let spare = rows.rows().saturating_sub(fit.formula.constants().len());
@@ -185,8 +192,21 @@ impl Equation {
             source,
             test,
             uncertainty,
+            log_likelihood,
+            scatter: (size.map_or(1.0, |size| (variance / size).sqrt()), error_dof),
             floor: rows.floor,
         }
+    }
+
+    /// The same form fitted to other rows, if it has a value on all of them.
+    pub fn refit(&self, rows: &Observations) -> Option<Self> {
+        Self::fit(&self.formula, rows).ok()
+    }
+
+    /// Whether the two differ only in their constants and coefficients.
+    pub fn has_form_of(&self, other: &Self) -> bool {
+        let form = |equation: &Self| shape(&loosen(equation.formula.normal_form()));
+        form(self) == form(other)
     }
 
     /// Whether it fits within error.
@@ -201,17 +221,5 @@ impl Equation {
     /// Whether nothing speaks against it.
     pub fn fits(&self) -> bool {
         self.verdict() != Verdict::Rejected && self.deviations.is_empty()
-    }
-
-    /// The error of a measurement at each of its `values`.
-    pub fn measurement_errors(&self, values: &[f64]) -> Vec<f64> {
-        self.sigma.weights(values, self.floor).into_iter().map(f64::recip).collect()
-    }
-
-    /// The error that the constants' errors give its value at each of `rows` rows of `columns`.
-    pub fn prediction_errors(&self, columns: &[Vec<f64>], rows: usize) -> Vec<f64> {
-        let slopes = self.formula.differentiate(columns, &vec![1.0; rows]);
-        let at = |row| self.uncertainty.propagate(slopes.iter().map(|slope| slope[row]));
-        (0..rows).map(at).collect()
     }
 }

@@ -80,8 +80,22 @@ pub struct FrontPoint {
 
 /// Finds the simplest equation within the rows' error, or failing that the best.
 pub fn find(rows: &Observations, settings: Settings, monitor: &Monitor) -> Finding {
+    find_from(None, rows, settings, monitor)
+}
+
+/// The same, with the equations of an `earlier` finding among the contenders.
+pub fn find_from(
+    earlier: Option<&Finding>,
+    rows: &Observations,
+    settings: Settings,
+    monitor: &Monitor,
+) -> Finding {
     monitor.stage("Searching for an equation", Stage::ALL.len());
     let mut search = Search::new(rows.draw(SAMPLES[0], settings.seed), settings, monitor);
+    if let Some(finding) = earlier {
+        let rivals = finding.rivals.iter().map(|rival| &rival.equation);
+        rivals.chain([&finding.equation]).for_each(|old| search.admit(&old.formula.normal_form()));
+    }
     let stage = search.run(settings.last_stage);
     let generalised = generalise(rows, settings, monitor);
     if let Some((sum, _)) = &generalised {

@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -25,7 +26,7 @@ pub enum Progress {
 pub struct Monitor {
     observer: Option<Box<dyn Fn(Progress) + Send + Sync>>,
     deadline: Option<Instant>,
-    interrupted: AtomicBool,
+    interrupted: Arc<AtomicBool>,
 }
 
 impl Monitor {
@@ -35,7 +36,12 @@ impl Monitor {
         time_limit: Option<Duration>,
     ) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { observer: Some(Box::new(observer)), deadline, interrupted: false.into() }
+        Self { observer: Some(Box::new(observer)), deadline, interrupted: Arc::default() }
+    }
+
+    /// A monitor for a search within a search, which stops when this one does but shows nothing.
+    pub fn muted(&self) -> Self {
+        Self { observer: None, deadline: self.deadline, interrupted: Arc::clone(&self.interrupted) }
     }
 
     /// Asks every search to stop after its current generation. Returns whether that was asked before.

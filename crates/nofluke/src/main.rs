@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, Parser, Subcommand};
 use tracing::Level;
 
-use commands::{apply, equation, forecast, generate, stop};
+use commands::{apply, equation, experiment, forecast, generate, stop};
 
 /// Finds small, readable laws in data and says whether each is a law or luck.
 #[derive(Parser)]
@@ -33,6 +33,8 @@ enum Command {
     Forecast(Box<forecast::Args>),
     Stop(Box<stop::Args>),
     Equation(Box<equation::Args>),
+    #[command(subcommand)]
+    Experiment(Box<experiment::Command>),
     Apply(Box<apply::Args>),
     Generate(generate::Args),
 }
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Forecast(args) => forecast::run(&args, quiet),
         Command::Stop(args) => stop::run(&args, quiet),
         Command::Equation(args) => equation::run(&args, quiet),
+        Command::Experiment(command) => experiment::run(&command, quiet),
         Command::Apply(args) => apply::run(&args, quiet),
         Command::Generate(args) => generate::run(&args),
     };

@@ -90,7 +90,7 @@ impl Search {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse().ok().and_then(|value| Duration::try_from_secs_f64(value).ok());
     seconds.ok_or("it must be a number of seconds, such as 10 or 0.5")
 }

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod equation;
+mod experiment;
 mod forecast;
 mod optimum;
 mod paper;
@@ -21,11 +22,14 @@ pub enum Study {
     Forecast,
     /// Known laws from noisy rows, the honesty of their errors, and the impasses of generalisation.
     Equation,
+    /// The notebook's questions, the incline, and chosen settings beside random ones.
+    Experiment,
 }
 
 impl Study {
     /// Every study, in the order of the page.
-    pub const ALL: [Self; 4] = [Self::Paper, Self::Stop, Self::Forecast, Self::Equation];
+    pub const ALL: [Self; 5] =
+        [Self::Paper, Self::Stop, Self::Forecast, Self::Equation, Self::Experiment];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -34,6 +38,7 @@ impl Study {
             Self::Stop => "stop",
             Self::Forecast => "forecast",
             Self::Equation => "equation",
+            Self::Experiment => "experiment",
         }
     }
 
@@ -44,6 +49,7 @@ impl Study {
             Self::Stop => stop::run(plan, monitor),
             Self::Forecast => forecast::run(plan, monitor),
             Self::Equation => Ok(equation::run(plan, monitor)),
+            Self::Experiment => Ok(experiment::run(plan, monitor)),
         }
     }
 }

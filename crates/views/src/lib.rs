@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 pub mod equation;
+pub mod experiment;
 pub mod forecast;
 pub mod paper;
 pub mod progress;

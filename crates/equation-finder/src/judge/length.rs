@@ -24,6 +24,9 @@ const SPREAD: [f64; 2] = [14.0, 4.0];
 /// What a free number usually costs, for comparing forms without a fit.
 const USUAL: f64 = 8.0;
 
+/// A constant that only repeats others may hide their price, so it costs more than any of them.
+const REDUNDANT: f64 = 2.0 * USUAL;
+
 /// The form with its fixed numbers, but without its free ones.
 pub(crate) fn of_structure(sum: &Sum, variables: usize) -> f64 {
     walk(sum, libm::log(variables.max(1) as f64), 0.0)
@@ -74,6 +77,9 @@ fn of_call(function: Function) -> f64 {
 
 /// A constant known to within `error`.
 pub(crate) fn of_free(value: f64, role: Role, error: f64) -> f64 {
+    if error.is_infinite() {
+        return REDUNDANT;
+    }
     // A power's prior has Cauchy's tails, so a vast one is dear.
     let stretch = if role == Role::Power { 1.0 + value * value / 9.0 } else { value.abs() };
     let spread = SPREAD[role as usize] * stretch;

@@ -10,6 +10,8 @@ use crate::noise::{Noise, settings_of, typical};
 
 /// More settings than any form has constants.
 const PLENTY: usize = 128;
+/// The nats that it costs to say that a stated error is too small.
+const DISTRUST: f64 = 14.0;
 /// The most variables that are searched at once.
 const MAX_ACTIVE: usize = 14;
 
@@ -117,6 +119,9 @@ impl Sample {
     /// Minus the log-likelihood at that error, but for a constant.
     pub(crate) fn misfit(&self, fit: &Fit) -> f64 {
         let scale = self.scale(fit);
-        self.rows() as f64 * libm::log(scale) + fit.chi_square / (2.0 * scale * scale)
+        let at = |scale: f64| {
+            self.rows() as f64 * libm::log(scale) + fit.chi_square / (2.0 * scale * scale)
+        };
+        if self.is_stated { at(self.least_scale).min(at(scale) + DISTRUST) } else { at(scale) }
     }
 }

@@ -51,8 +51,8 @@ pub(crate) struct Context<'a> {
 impl Context<'_> {
     /// A number of building blocks. A few rows cannot choose among many.
     fn blocks(&self, normal: usize) -> usize {
-        let rows = self.sample.rows().min(SCREEN_ROWS) as f64 / SCREEN_ROWS as f64;
-        (normal as f64 * self.effort.min(4.0) * rows.sqrt()) as usize + 1
+        let rows = (self.sample.rows() as f64 / SCREEN_ROWS as f64).clamp(0.1, 1.0);
+        (normal as f64 * self.effort.min(4.0) * rows) as usize + 1
     }
 
     /// The simplest terms over `variables` and the motifs.

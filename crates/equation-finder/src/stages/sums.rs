@@ -31,6 +31,10 @@ impl<'a> Summands<'a> {
         factor.map_or_else(|| self.terms.values(atom), |factor| self.factors.values(factor))
     }
 
+    fn sum(&self, set: Vec<(usize, f64)>) -> Sum {
+        Sum(set.into_iter().map(|(atom, coefficient)| self.term(atom, coefficient)).collect())
+    }
+
     pub(super) fn term(&self, atom: usize, coefficient: f64) -> Term {
         let coefficient = Number::free(coefficient);
         match atom.checked_sub(self.terms.len()) {
@@ -122,7 +126,20 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     if !common.is_empty() && !rest.is_empty() {
         forms.extend(beside(context, &common, &rest));
     }
+    forms.extend(plain_sums(context));
     forms
+}
+
+/// Sums of the very simplest summands, with a wide beam. Two that each have a rate to be guessed,
+/// such as two exponentials, look poor until they are fitted, and would drown among thousands.
+fn plain_sums(context: Context) -> Vec<Sum> {
+    let sample = context.sample;
+    let terms = context.terms(&sample.active, 1 + 2 * sample.active.len(), 4);
+    let summands = Summands::new(&terms);
+    let target = Target { values: sample.target.clone(), weights: sample.weights.clone() };
+    let context = Context { effort: 16.0 * context.effort, ..context };
+    let sets = sparse_sums(context, &target, summands.atoms(), 3, |atom| summands.values(atom));
+    sets.into_iter().map(|set| summands.sum(set).simplified()).collect()
 }
 
 /// The variables that act only as a power of the whole, judging by the leader, and the others.
@@ -167,8 +184,7 @@ pub(super) fn beside(context: Context, common: &[Factor], variables: &[usize]) -
         let Some((target, sign)) = transform.apply(&target) else { continue };
         for set in sparse_sums(context, &target, summands.atoms(), 5, |atom| summands.values(atom))
         {
-            let sum = Sum(set.into_iter().map(|(atom, c)| summands.term(atom, c)).collect());
-            forms.push(product(sign, vec![transform.undo(sum)]));
+            forms.push(product(sign, vec![transform.undo(summands.sum(set))]));
         }
     }
     forms.extend(

@@ -108,30 +108,25 @@ impl Writer {
             true => Fraction { above: vec![self.constant(coefficient.value)], below: Vec::new() },
             false => Fraction::of(coefficient.value),
         };
-        let is_rooted = |factor: &&Factor| {
-            factor.base.inner().is_none() && (factor.power.is(0.5) || factor.power.is(-0.5))
-        };
-        let rooted: Vec<_> = factors.iter().filter(is_rooted).collect();
-        for Factor { base, power } in factors.iter().filter(|factor| !is_rooted(factor)) {
-            let base = self.base(base);
+        // Factors share one root, as in √(l/g). It goes below the bar if they all do.
+        let is_root_below = !factors.iter().any(|factor| factor.power.is(0.5));
+        let mut radicand = None::<Fraction>;
+        for Factor { base, power } in factors {
+            let (base, is_below) = (self.base(base), !power.free && power.value < 0.0);
             let raised = match power.value.abs() {
                 _ if power.free => base.power(self.constant(power.value)),
+                0.5 => {
+                    radicand.get_or_insert_default().side(is_below && !is_root_below).push(base);
+                    continue;
+                }
                 1.0 => base,
-                0.5 => base.call(Function::Sqrt),
                 size if (size * 100.0).fract() == 0.0 => base.power(number(size)),
                 size => base.power(Fraction::of(size).formula(false)),
             };
-            fraction.side(!power.free && power.value < 0.0).push(raised);
+            fraction.side(is_below).push(raised);
         }
-        // Variables share one root, as in √(l/g).
-        let is_below = rooted.iter().all(|factor| factor.power.value < 0.0);
-        let mut radicand = Fraction::default();
-        for Factor { base, power } in &rooted {
-            radicand.side(!is_below && power.value < 0.0).push(self.base(base));
-        }
-        if !rooted.is_empty() {
-            fraction.side(is_below).push(radicand.formula(false).call(Function::Sqrt));
-        }
+        let root = radicand.map(|radicand| radicand.formula(false).call(Function::Sqrt));
+        fraction.side(is_root_below).extend(root);
         fraction.formula(!coefficient.free && coefficient.value < 0.0)
     }
 

@@ -3,6 +3,7 @@
 pub(crate) mod apply;
 mod blend;
 pub(crate) mod equation;
+pub(crate) mod experiment;
 pub(crate) mod forecast;
 pub(crate) mod generate;
 mod paper;

@@ -1,6 +1,7 @@
 //! The built command, driven as a user drives it.
 
 mod equation;
+mod experiment;
 mod forecast;
 mod generate;
 mod paper;
@@ -47,14 +48,20 @@ impl Desk {
     }
 
     fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.stdout(&format!("{line} --json"))).unwrap()
+        serde_json::from_str(&self.stdout(&with_option(line, "--json"))).unwrap()
     }
 
     /// Asserts that the input is refused with one line that holds `expected`.
     fn refuses(&self, line: &str, expected: &str) {
-        let output = self.run(&format!("{line} --quiet"));
+        let output = self.run(&with_option(line, "--quiet"));
         let message = String::from_utf8(output.stderr).unwrap();
         assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
         assert!(message.contains(expected) && output.stdout.is_empty(), "{message}");
     }
+}
+
+/// `line` with one more option, which goes before any `--`.
+fn with_option(line: &str, option: &str) -> String {
+    let (own, rest) = line.split_at(line.find(" -- ").unwrap_or(line.len()));
+    format!("{own} {option}{rest}")
 }

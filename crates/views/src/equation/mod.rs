@@ -138,7 +138,8 @@ impl Fitted<'_> {
             .collect()
     }
 
-    fn rivals(&self, finding: &Finding, count: usize) -> Option<Table> {
+    fn rivals(&self, count: usize) -> Option<Table> {
+        let Origin::Search(finding) = self.origin else { return None };
         let title = match finding.equation.verdict() {
             Verdict::Untested => "Rivals that the rows do not rule out",
             _ => "Rivals that also fit",
@@ -151,19 +152,22 @@ impl Fitted<'_> {
         (!finding.rivals.is_empty()).then_some(table)
     }
 
+    /// Adds the equation and its verdict.
+    pub fn state(&self, page: &mut Document) {
+        page.code(self.labels.equation(self.equation())).paragraph(self.verdict());
+    }
+
+    /// How it was found one variable at a time, if it was.
+    pub fn steps(&self) -> Option<Table> {
+        let Origin::Search(finding) = self.origin else { return None };
+        finding.generalisation.as_ref().map(|found| steps::table(self.labels, found))
+    }
+
     /// The answer, with at most `rivals` rivals and `tables` tables of constants.
     fn describe(&self, page: &mut Document, rivals: usize, tables: usize) {
-        page.code(self.labels.equation(self.equation())).paragraph(self.verdict());
-        for table in self.constants().into_iter().take(tables) {
-            page.table(table);
-        }
-        if let Origin::Search(finding) = self.origin {
-            let steps =
-                finding.generalisation.as_ref().map(|found| steps::table(self.labels, found));
-            for table in self.rivals(finding, rivals).into_iter().chain(steps) {
-                page.table(table);
-            }
-        }
+        self.state(page);
+        let constants = self.constants().into_iter().take(tables);
+        constants.chain(self.rivals(rivals)).chain(self.steps()).fold(page, Document::table);
     }
 }
 

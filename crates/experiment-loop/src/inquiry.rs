@@ -1,0 +1,296 @@
+//! The loop: measure, search for an equation, predict, and measure again.
+
+use std::collections::BTreeSet;
+
+use equation_finder::{Finding, Observations, Prediction, Settings, Source, Unusable, find_from};
+use evo_engine::{Monitor, Stream};
+use formula::Formula;
+
+use crate::apparatus::{columns, observations};
+use crate::contest::Contest;
+use crate::design::Space;
+use crate::{Apparatus, Measurement};
+
+/// The most variables.
+pub const MAX_VARIABLES: usize = 12;
+/// The most measurements.
+pub const MAX_BUDGET: usize = 10_000;
+
+/// The repeats with which an inquiry opens, and how many it wants before it ends.
+const REPEATS: [usize; 2] = [2, 5];
+/// Where repeats show no error, a law must predict to within this share of the largest value.
+const EXACT: f64 = 1e-3;
+
+/// After a search on this many measurements, how many the next will have if no prediction fails.
+pub fn next_search(measurements: usize) -> usize {
+    (measurements * 13).div_ceil(10)
+}
+
+/// What to vary, and how far to go.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Inquiry {
+    /// The least and the greatest setting of each variable. They must be finite and differ.
+    pub ranges: Vec<[f64; 2]>,
+    /// The most measurements, with any earlier ones.
+    pub budget: usize,
+    /// How to search for equations. Its seed is the inquiry's too.
+    pub search: Settings,
+}
+
+/// Why a measurement was made.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To have something to fit, or for no reason that this inquiry knows.
+    Opening,
+    /// To learn the error.
+    Repeat,
+    /// The rivals disagreed most there.
+    Dispute,
+    /// It was farthest from all earlier settings.
+    Exploration,
+}
+
+/// One measurement, with what was expected of it.
+#[derive(Debug, Clone)]
+pub struct Entry {
+    /// What was found.
+    pub measurement: Measurement,
+    /// Why it was made.
+    pub purpose: Purpose,
+    /// What the leading equation said beforehand.
+    pub prediction: Option<Prediction>,
+}
+
+/// One search.
+#[derive(Debug, Clone)]
+pub struct Round {
+    /// How many measurements it had.
+    pub measurements: usize,
+    /// The equation that it put first.
+    pub leader: Formula,
+    /// How many rivals it found.
+    pub rivals: usize,
+}
+
+/// Why an inquiry ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// One equation has survived its predictions and beaten its rivals.
+    Survived,
+    /// The budget is spent.
+    Budget,
+    /// The user ended it.
+    CutShort,
+}
+
+/// What an inquiry found.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    /// The measurements, in order.
+    pub entries: Vec<Entry>,
+    /// The same as rows.
+    pub rows: Observations,
+    /// The searches, in order.
+    pub rounds: Vec<Round>,
+    /// The last of them, which had every measurement.
+    pub finding: Finding,
+    /// How many predictions in a row its equation's form has survived.
+    pub survived: usize,
+    /// Why there were no more.
+    pub ending: Ending,
+}
+
+/// Why an inquiry has no outcome.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error<E> {
+    /// The apparatus failed.
+    #[error(transparent)]
+    Apparatus(E),
+    /// The measurements cannot be fitted.
+    #[error(transparent)]
+    Rows(#[from] Unusable),
+}
+
+impl Inquiry {
+    /// An inquiry with the usual budget and search.
+    pub fn new(ranges: Vec<[f64; 2]>) -> Self {
+        Self { ranges, budget: 100, search: Settings::default() }
+    }
+
+    /// Takes in the `earlier` measurements, and makes more until the inquiry ends.
+    ///
+    /// A measurement that fails once the monitor has halted is taken to have been abandoned.
+    pub fn run<A: Apparatus>(
+        &self,
+        apparatus: &mut A,
+        earlier: &[Measurement],
+        monitor: &Monitor,
+    ) -> Result<Outcome, Error<A::Error>> {
+        monitor.stage("Measuring", self.budget);
+        let mut state = State::new(self, monitor);
+        let ending = loop {
+            let count = state.entries.len();
+            let (settings, purpose) = state.choose();
+            let measurement = match earlier.get(count) {
+                Some(measurement) => measurement.clone(),
+                None if state.is_settled() => break Ending::Survived,
+                None if count >= self.budget => break Ending::Budget,
+                None if monitor.halt().is_some() => break Ending::CutShort,
+                None => match apparatus.measure(&settings) {
+                    Ok(value) => Measurement { settings: settings.clone(), value },
+                    Err(_) if monitor.halt().is_some() => break Ending::CutShort,
+                    Err(error) => return Err(Error::Apparatus(error)),
+                },
+            };
+            let purpose = if measurement.settings == settings { purpose } else { Purpose::Opening };
+            state.record(measurement, purpose)?;
+            monitor.step();
+        };
+        Ok(state.conclude(ending)?)
+    }
+}
+
+struct State<'a> {
+    inquiry: &'a Inquiry,
+    monitor: &'a Monitor,
+    space: Space,
+    opening: Vec<Vec<f64>>,
+    entries: Vec<Entry>,
+    rounds: Vec<Round>,
+    /// The last search, and its equations as they now stand.
+    theory: Option<(Finding, Contest)>,
+    survived: usize,
+}
+
+impl<'a> State<'a> {
+    fn new(inquiry: &'a Inquiry, monitor: &'a Monitor) -> Self {
+        let space = Space::new(&inquiry.ranges);
+        let rng = &mut evo_engine::stream(inquiry.search.seed, 0, u64::MAX);
+        let opening = space.opening(2 * inquiry.ranges.len() + 2, rng);
+        let (entries, rounds) = (Vec::new(), Vec::new());
+        Self { inquiry, monitor, space, opening, entries, rounds, theory: None, survived: 0 }
+    }
+
+    fn measurements(&self) -> impl Iterator<Item = &Measurement> + Clone {
+        self.entries.iter().map(|entry| &entry.measurement)
+    }
+
+    fn rng(&self) -> Stream {
+        evo_engine::stream(self.inquiry.search.seed, 1, self.entries.len() as u64)
+    }
+
+    fn repeats(&self) -> usize {
+        let bits = |one: &Measurement| Vec::from_iter(one.settings.iter().map(|x| x.to_bits()));
+        self.entries.len() - BTreeSet::from_iter(self.measurements().map(bits)).len()
+    }
+
+    /// The next settings.
+    fn choose(&self) -> (Vec<f64>, Purpose) {
+        let count = self.entries.len();
+        if let Some(settings) = self.opening.get(count) {
+            return (settings.clone(), Purpose::Opening);
+        }
+        let repeats = self.repeats();
+        let Some((_, contest)) = self.theory.as_ref().filter(|_| !self.wants_repeat(repeats))
+        else {
+            return (self.extreme(repeats % 2 == 0), Purpose::Repeat);
+        };
+        let candidates = self.space.candidates(&mut self.rng());
+        // The truth may be none of the rivals, so some measurements go where nothing is known.
+        let disputed = contest.disagreement(&candidates).filter(|_| count % 3 != 0);
+        let purpose = if disputed.is_some() { Purpose::Dispute } else { Purpose::Exploration };
+        let taken = self.measurements().map(|measurement| &measurement.settings);
+        let scores = disputed.unwrap_or_else(|| self.space.loneliness(&candidates, taken));
+        let best = candidates.into_iter().zip(scores).max_by(|a, b| a.1.total_cmp(&b.1));
+        (best.expect("there are candidates").0, purpose)
+    }
+
+    /// Disputes often repeat a setting anyway, so the rest are made up only near the end.
+    fn wants_repeat(&self, repeats: usize) -> bool {
+        let is_noisy =
+            self.contest().is_some_and(|contest| contest.leader.source != Source::Scatter);
+        let is_due = self.survived >= self.trials() / 2 || self.entries.len() > 6 * (repeats + 1);
+        repeats < REPEATS[0] || (repeats < REPEATS[1] && is_noisy && is_due)
+    }
+
+    /// The settings of the largest or the smallest value. Repeats at these two best tell a constant
+    /// error from a proportional one.
+    fn extreme(&self, is_largest: bool) -> Vec<f64> {
+        let key = |one: &Measurement| if is_largest { one.value.abs() } else { -one.value.abs() };
+        let extreme = self.measurements().max_by(|a, b| key(a).total_cmp(&key(b)));
+        extreme.expect("the opening comes first").settings.clone()
+    }
+
+    fn contest(&self) -> Option<&Contest> {
+        self.theory.as_ref().map(|(_, contest)| contest)
+    }
+
+    /// How many predictions in a row an equation must survive.
+    fn trials(&self) -> usize {
+        6 + 2 * self.inquiry.ranges.len()
+    }
+
+    fn record(&mut self, measurement: Measurement, purpose: Purpose) -> Result<(), Unusable> {
+        let here = columns([&measurement.settings].into_iter());
+        let prediction = self.contest().map(|contest| contest.leader.predict(&here)[0]);
+        let has_failed = prediction.is_some_and(|said| !said.is_met_by(measurement.value));
+        let is_trial = matches!(purpose, Purpose::Dispute | Purpose::Exploration);
+        self.survived = if has_failed { 0 } else { self.survived + usize::from(is_trial) };
+        self.entries.push(Entry { measurement, purpose, prediction });
+        if self.entries.len() < self.opening.len() + REPEATS[0] {
+            return Ok(());
+        }
+        let rows = observations(self.measurements())?;
+        if let Some((_, contest)) = &mut self.theory {
+            contest.update(&rows);
+        }
+        let searched = self.rounds.last().map_or(0, |round| round.measurements);
+        // A law that is out of reach fails often, and a search for each failure would be slow.
+        let due = if has_failed { searched + searched / 10 } else { next_search(searched) };
+        if self.entries.len() >= due || self.is_settled() {
+            self.search(&rows);
+        }
+        Ok(())
+    }
+
+    /// Searches afresh, with the earlier equations among the contenders.
+    fn search(&mut self, rows: &Observations) {
+        let earlier = self.theory.take().map(|(finding, _)| finding);
+        let finding = find_from(earlier.as_ref(), rows, self.inquiry.search, &self.monitor.muted());
+        if earlier.is_none_or(|earlier| !earlier.equation.has_form_of(&finding.equation)) {
+            self.survived = 0;
+        }
+        tracing::info!(measurements = rows.rows(), rivals = finding.rivals.len(), self.survived);
+        let (leader, rivals) = (finding.equation.formula.clone(), finding.rivals.len());
+        self.rounds.push(Round { measurements: rows.rows(), leader, rivals });
+        let contest = Contest::new(&finding);
+        self.theory = Some((finding, contest));
+    }
+
+    fn is_settled(&self) -> bool {
+        self.contest().is_some_and(|contest| {
+            self.survived >= self.trials()
+                && contest.leader.fits()
+                && (contest.leader.source != Source::Scatter || self.is_exact())
+                && !self.wants_repeat(self.repeats())
+                && contest.is_decided(&self.space.candidates(&mut self.rng()))
+        })
+    }
+
+    /// Without a known error, an equation's predictions are as wide as its own misses.
+    fn is_exact(&self) -> bool {
+        let largest = self.measurements().fold(0.0, |most, one| one.value.abs().max(most));
+        let latest = self.entries.iter().rev().take(self.trials()).filter_map(|e| e.prediction);
+        latest.map(|said| said.error).all(|error| error <= EXACT * largest)
+    }
+
+    fn conclude(mut self, ending: Ending) -> Result<Outcome, Unusable> {
+        let rows = observations(self.measurements())?;
+        if self.rounds.last().is_none_or(|round| round.measurements < rows.rows()) {
+            self.search(&rows);
+        }
+        let Self { entries, rounds, theory, survived, .. } = self;
+        let (finding, _) = theory.expect("a search has been made");
+        Ok(Outcome { entries, rows, rounds, finding, survived, ending })
+    }
+}

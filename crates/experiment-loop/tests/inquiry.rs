@@ -1,0 +1,75 @@
+//! Inquiries on rigs whose law is known, and the incline.
+
+use std::convert::Infallible;
+
+use equation_finder::{KnownLaw, Settings, Verdict};
+use evo_engine::Monitor;
+use experiment_loop::incline::{Robot, confront};
+use experiment_loop::{Apparatus, Ending, Inquiry, Measurement, Outcome, Rig};
+
+const QUICK: Settings =
+    Settings { effort: 0.25, last_stage: equation_finder::Stage::Sums, seed: 0 };
+
+fn inquire(
+    law: &KnownLaw,
+    apparatus: &mut impl Apparatus<Error = Infallible>,
+    earlier: &[Measurement],
+    budget: usize,
+) -> Outcome {
+    let inquiry = Inquiry { ranges: law.ranges.clone(), budget, search: QUICK };
+    inquiry.run(apparatus, earlier, &Monitor::default()).unwrap()
+}
+
+fn measurements(outcome: &Outcome) -> Vec<Measurement> {
+    outcome.entries.iter().map(|entry| entry.measurement.clone()).collect()
+}
+
+fn inhibitor() -> KnownLaw {
+    KnownLaw::new("6.2*s/(1.7 + s + 0.8*i)", &[("s", 0.2, 40.0), ("i", 0.0, 10.0)]).unwrap()
+}
+
+#[test]
+fn an_inquiry_reaches_the_law_within_the_ranges_with_or_without_noise() {
+    let law = inhibitor();
+    for noise in [0.01, 0.0] {
+        let outcome = inquire(&law, &mut Rig::new(&law, noise, 0), &[], 100);
+        assert_eq!(outcome.ending, Ending::Survived);
+        assert!(law.is_recovered_by(&outcome.finding.equation.formula));
+        for (column, &[low, high]) in outcome.rows.columns().iter().zip(&law.ranges) {
+            assert!(column.iter().all(|x| (low..=high).contains(x)));
+        }
+    }
+}
+
+#[test]
+fn an_inquiry_that_is_resumed_goes_on_as_it_would_have() {
+    let law = inhibitor();
+    let whole = inquire(&law, &mut Rig::new(&law, 0.01, 1), &[], 100);
+    let rig = &mut Rig::new(&law, 0.01, 1);
+    let first = inquire(&law, rig, &[], 13);
+    assert_eq!((first.ending, first.entries.len()), (Ending::Budget, 13));
+    assert_eq!(measurements(&inquire(&law, rig, &measurements(&first), 100)), measurements(&whole));
+}
+
+#[test]
+fn pure_noise_gives_a_constant() {
+    let law = KnownLaw::new("5", &[("a", -1.0, 1.0), ("b", 1.0, 9.0)]).unwrap();
+    for seed in 0..3 {
+        let outcome = inquire(&law, &mut Rig::new(&law, 0.2, seed), &[], 60);
+        assert_eq!(outcome.finding.equation.formula.size(), 1, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_textbook_holds_only_on_the_ideal_incline() {
+    let roll = |is_ideal| confront(Robot::new(is_ideal, 0), QUICK, &Monitor::default());
+    let (real, ideal) = (roll(false), roll(true));
+    assert_eq!(real.finding.equation.verdict(), Verdict::Accepted);
+    assert_eq!(
+        (real.textbook.verdict(), ideal.textbook.verdict()),
+        (Verdict::Rejected, Verdict::Accepted)
+    );
+    assert!(real.textbook.deviations.iter().any(|deviation| deviation.column == 0));
+    let gravity = ideal.textbook.constants[0];
+    assert!((gravity.value - 9.81).abs() < 3.0 * gravity.error);
+}

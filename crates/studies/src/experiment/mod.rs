@@ -1,0 +1,66 @@
+//! Theory and measurement in turn: the notebook's line, the incline, and choosing what to measure.
+
+mod questions;
+mod rigs;
+
+use equation_finder::Settings;
+use evo_engine::Monitor;
+use experiment_loop::incline::{Robot, confront};
+use experiment_loop::notebook::{NOISE, REALITY};
+use report::{Cell, Document, Table};
+use views::equation::verdict_name;
+use views::experiment::{Descent, Incline};
+use views::row;
+
+use crate::{Findings, Plan, csv_files};
+
+pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Findings {
+    let mut page = Document::new("Experiments");
+    let descent = Descent::new(REALITY, NOISE, plan.seed);
+    page.heading("A hidden line").paragraph(descent.finding()).figure(descent.figure());
+
+    monitor.stage("Answering the notebook's questions", 1);
+    let (learned, learning) = questions::learning(plan);
+    page.heading("Does improving data speed learning up?")
+        .paragraph(learned)
+        .table(learning.clone());
+    let (predicted, theorists) = questions::theorists(plan);
+    page.heading("Do theories hold outside their range, and can a network be the theorist?");
+    page.paragraph(predicted).table(theorists.clone());
+
+    let incline = incline(plan, monitor, page.heading("The incline"));
+    let (chosen, rigs) = rigs::compare(plan, monitor);
+    page.heading("Choosing what to measure").paragraph(&chosen).table(rigs.clone());
+    let files = csv_files([
+        ("experiment-learning", learning),
+        ("experiment-theorists", theorists),
+        ("experiment-incline", incline),
+        ("experiment-rigs", rigs),
+    ]);
+    Findings { page, files, summary: vec![chosen] }
+}
+
+/// Both equations' verdicts, with and without the effects that the textbook omits.
+fn incline(plan: &Plan, monitor: &Monitor, page: &mut Document) -> Table {
+    monitor.stage("Rolling cylinders", 1);
+    let settings = Settings { seed: plan.seed, effort: 0.25, ..Settings::default() };
+    let roll = |is_ideal| confront(Robot::new(is_ideal, plan.seed), settings, &monitor.muted());
+    let (real, ideal) = rayon::join(|| roll(false), || roll(true));
+    let mut table = Table::new("Verdicts", ["robot", "equation", "verdict", "chi-square", "dof"]);
+    for (robot, found) in [("With friction and a slow release", &real), ("Ideal", &ideal)] {
+        for (name, equation) in
+            [("Empirical", &found.finding.equation), ("Textbook", &found.textbook)]
+        {
+            let [chi_square, dof] = [
+                Cell::fixed(equation.test.map(|test| test.chi_square), 0),
+                Cell::fixed(equation.test.map(|test| test.dof as f64), 0),
+            ];
+            table.push(row![robot, name, verdict_name(equation.verdict()), chi_square, dof]);
+        }
+    }
+    let real = Incline::new(real);
+    real.fitted().state(page);
+    real.describe_textbook(page);
+    page.figure(real.textbook_residuals()).table(table.clone());
+    table
+}
