@@ -1,11 +1,15 @@
 #![doc = include_str!("../README.md")]
 
+mod bell;
 mod estimate;
+mod partition;
 mod rules;
 mod scores;
 mod summary;
 
+pub use bell::bell;
 pub use estimate::Estimate;
+pub use partition::{Coverage, Partition};
 pub use rules::{Fit, InductiveRules};
 pub use scores::{effective_operational_level, mae, mape, similarity_degree};
 pub use summary::{Sample, mean, sum, sum_pairs};

@@ -26,6 +26,8 @@ pub enum Model {
     Forecast(Forecasters),
     /// An equation.
     Equation(SavedEquation),
+    /// A theory, with the explanation that was asked of it.
+    Theory(Box<concept_former::Theory>),
 }
 
 /// The right-hand side of an equation.
@@ -65,6 +67,7 @@ impl Model {
                 formula.size() <= MAX_NODES
                     && formula.variables().all(|column| column < inputs.len())
             }
+            Self::Theory(theory) => theory.is_valid(),
             Self::Forecast(Forecasters { horizon, shared, series }) => {
                 *horizon > 0
                     && shared.iter().all(Machine::is_valid)

@@ -55,6 +55,27 @@ fn a_version_1_equation_opens_whole() {
 }
 
 #[test]
+fn a_version_1_theory_opens_whole() {
+    let bytes = fixture("theory-v1");
+    let saved = Saved::read(&bytes[..]).unwrap();
+    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let Model::Theory(theory) = saved.model else { panic!("it is another kind") };
+    assert_eq!(theory.coverage().reached(), 15);
+    // It keeps its explanation of '1,4|2,3'.
+    assert_eq!(theory.classify_integers(&[9.0, 10.0]).unwrap(), [Some("1,4"), Some("2,3")]);
+}
+
+#[test]
+fn a_version_1_theory_of_a_table_opens_whole() {
+    let bytes = fixture("table-theory-v1");
+    let saved = Saved::read(&bytes[..]).unwrap();
+    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let Model::Theory(theory) = saved.model else { panic!("it is another kind") };
+    assert_eq!(theory.domain().names(), ["a", "b", "c", "d"]);
+    assert_eq!(theory.kept_explanation().unwrap(), "p if some item has kg > 6\notherwise q");
+}
+
+#[test]
 fn every_truncation_and_every_flipped_bit_is_refused() {
     let bytes = fixture("stop-v1");
     for end in 0..bytes.len() {
@@ -88,7 +109,7 @@ proptest! {
     fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable(
         edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
     ) {
-        for name in ["stop-v1", "forecast-v1", "equation-v1"] {
+        for name in ["stop-v1", "forecast-v1", "equation-v1", "theory-v1", "table-theory-v1"] {
             let mut payload = fixture(name).split_off(HEADER);
             for (place, byte) in &edits {
                 *place.get_mut(&mut payload) = *byte;
@@ -105,6 +126,10 @@ proptest! {
                 }
                 Ok(Model::Equation(SavedEquation { formula, inputs })) => {
                     prop_assert_eq!(formula.evaluate(&vec![RISE.to_vec(); inputs.len()], 8).len(), 8);
+                }
+                Ok(Model::Theory(theory)) => {
+                    prop_assert!(theory.concepts().iter().all(|one| theory.define(one).size > 0));
+                    prop_assert_eq!(theory.kept_explanation().is_ok(), theory.classifier.is_some());
                 }
                 Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
             }

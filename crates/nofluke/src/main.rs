@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{ArgAction, Parser, Subcommand};
 use tracing::Level;
 
-use commands::{apply, equation, experiment, forecast, generate, stop};
+use commands::{apply, concepts, equation, experiment, forecast, generate, stop};
 
 /// Finds small, readable laws in data and says whether each is a law or luck.
 #[derive(Parser)]
@@ -35,6 +35,7 @@ enum Command {
     Equation(Box<equation::Args>),
     #[command(subcommand)]
     Experiment(Box<experiment::Command>),
+    Concepts(Box<concepts::Args>),
     Apply(Box<apply::Args>),
     Generate(generate::Args),
 }
@@ -49,6 +50,7 @@ fn main() -> ExitCode {
         Command::Stop(args) => stop::run(&args, quiet),
         Command::Equation(args) => equation::run(&args, quiet),
         Command::Experiment(command) => experiment::run(&command, quiet),
+        Command::Concepts(args) => concepts::run(&args, quiet),
         Command::Apply(args) => apply::run(&args, quiet),
         Command::Generate(args) => generate::run(&args),
     };

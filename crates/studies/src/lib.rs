@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod concepts;
 mod equation;
 mod experiment;
 mod forecast;
@@ -24,12 +25,14 @@ pub enum Study {
     Equation,
     /// The notebook's questions, the incline, and chosen settings beside random ones.
     Experiment,
+    /// Theories of the integers beside HR, an exhaustive search and a random background.
+    Concepts,
 }
 
 impl Study {
     /// Every study, in the order of the page.
-    pub const ALL: [Self; 5] =
-        [Self::Paper, Self::Stop, Self::Forecast, Self::Equation, Self::Experiment];
+    pub const ALL: [Self; 6] =
+        [Self::Paper, Self::Stop, Self::Forecast, Self::Equation, Self::Experiment, Self::Concepts];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -39,6 +42,7 @@ impl Study {
             Self::Forecast => "forecast",
             Self::Equation => "equation",
             Self::Experiment => "experiment",
+            Self::Concepts => "concepts",
         }
     }
 
@@ -50,6 +54,7 @@ impl Study {
             Self::Forecast => forecast::run(plan, monitor),
             Self::Equation => Ok(equation::run(plan, monitor)),
             Self::Experiment => Ok(experiment::run(plan, monitor)),
+            Self::Concepts => concepts::run(plan, monitor),
         }
     }
 }
@@ -111,4 +116,7 @@ pub enum Error {
     /// A series does not suit the forecaster.
     #[error("a series cannot be forecast: {0}")]
     Series(#[from] forecaster::Error),
+    /// The integers do not suit the concept former.
+    #[error("a theory cannot be formed: {0}")]
+    Theory(#[from] concept_former::Error),
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+pub mod concepts;
 pub mod equation;
 pub mod experiment;
 pub mod forecast;

@@ -9,7 +9,7 @@ use table_io::Columns;
 
 use super::forecast::Levels;
 use super::stop::observed;
-use super::{MAX_HORIZON, blend, equation};
+use super::{MAX_HORIZON, blend, concepts, equation};
 use crate::input::{Input, Skipped};
 use crate::output::Outputs;
 use crate::search::Threads;
@@ -62,6 +62,10 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         }
         Model::Equation(saved) => {
             destinations.deliver(&equation::apply(saved, column, &read_frame()?)?, &[])
+        }
+        Model::Theory(theory) => {
+            let sheet = read_frame()?;
+            destinations.deliver(&concepts::apply(theory, &args.model, &sheet, &args.input)?, &[])
         }
     }
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 mod blend;
+pub(crate) mod concepts;
 pub(crate) mod equation;
 pub(crate) mod experiment;
 pub(crate) mod forecast;

@@ -1,5 +1,6 @@
 //! The built command, driven as a user drives it.
 
+mod concepts;
 mod equation;
 mod experiment;
 mod forecast;

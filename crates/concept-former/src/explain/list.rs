@@ -1,0 +1,111 @@
+//! Decision lists: a rule for each category in turn, among the entities that earlier rules left.
+
+use evo_engine::Monitor;
+use rayon::prelude::*;
+
+use super::learner::{Cost, Learner, Limits};
+use super::sketch::Literal;
+use crate::bits::{self, Bits};
+
+pub(super) struct DecisionList {
+    /// Each label's rule, in the order to try them.
+    pub(super) rules: Vec<(u32, Literal)>,
+    /// The label of whatever is left.
+    pub(super) otherwise: u32,
+}
+
+/// The members of each category, to find rules for.
+pub(super) struct Categories<'a> {
+    learner: &'a Learner<'a>,
+    members: Vec<Bits>,
+    labelled: Bits,
+}
+
+impl<'a> Categories<'a> {
+    pub(super) fn new(learner: &'a Learner<'a>, labels: &[Option<u32>], count: usize) -> Self {
+        let members = |label| bits::collect(labels.iter().map(|&own| own == Some(label)));
+        let labelled = bits::collect(labels.iter().map(Option::is_some));
+        Self { learner, members: (0..count as u32).map(members).collect(), labelled }
+    }
+
+    /// Each category's rule against all the others.
+    pub(super) fn alone(&self, limits: Limits) -> Vec<Option<Literal>> {
+        self.members.par_iter().map(|own| self.rule(own, &self.labelled, limits)).collect()
+    }
+
+    /// The orders worth trying: both of two categories, or else the easiest category first, so
+    /// that the hardest has the least to be told from.
+    pub(super) fn orders(&self) -> Vec<Vec<usize>> {
+        if self.members.len() == 2 {
+            return vec![vec![0, 1], vec![1, 0]];
+        }
+        let glances = self.alone(Limits::GLANCE);
+        let mut order: Vec<_> = (0..self.members.len()).collect();
+        order.sort_by_cached_key(|&label| {
+            let (own, members) = (&self.members[label], bits::count(&self.members[label]));
+            let (wrong, size) = glances[label].as_ref().map_or((members, 0), |rule| {
+                let taken = overlap(&rule.table, &self.labelled);
+                (members + taken - 2 * overlap(&rule.table, own), rule.size)
+            });
+            (100 * wrong / members, size, members)
+        });
+        vec![order]
+    }
+
+    /// The list that takes the categories in `order`. It ends early once it is sure to cost more
+    /// than `bar`, or after its first rule if the monitor halts.
+    pub(super) fn list(
+        &self,
+        order: &[usize],
+        mut limits: Limits,
+        bar: Cost,
+        monitor: &Monitor,
+    ) -> (Cost, DecisionList) {
+        limits.size = limits.size.min(bar.room());
+        let (mut rules, mut left, mut intruders) = (Vec::new(), self.labelled.clone(), 0);
+        for (turn, &label) in order.iter().enumerate() {
+            let is_default = turn + 1 == order.len() && self.commonest(&left) == label;
+            if is_default || turn > 0 && monitor.halt().is_some() {
+                break;
+            }
+            let own = &self.members[label];
+            if let Some(rule) = self.rule(own, &left, limits) {
+                intruders += overlap(&rule.table, &bits::without(&left, own));
+                left = bits::without(&left, &rule.table);
+                rules.push((label as u32, rule));
+            }
+            if Cost::new(intruders + self.stranded(&order[..=turn], &left), 0) > bar {
+                break;
+            }
+        }
+        let otherwise = self.commonest(&left) as u32;
+        rules.pop_if(|(label, _)| *label == otherwise);
+        let size = rules.iter().map(|(_, rule)| rule.size).sum();
+        (
+            Cost::new(intruders + self.stranded(order, &left), size),
+            DecisionList { rules, otherwise },
+        )
+    }
+
+    /// The rule for the members of a category among the entities that are `left`.
+    fn rule(&self, own: &Bits, left: &Bits, limits: Limits) -> Option<Literal> {
+        self.learner.rule(&bits::both(own, left), &bits::without(left, own), limits)
+    }
+
+    fn commonest(&self, left: &Bits) -> usize {
+        let claim = |&label: &usize| {
+            (overlap(&self.members[label], left), bits::count(&self.members[label]))
+        };
+        (0..self.members.len()).max_by_key(claim).expect("there is a category")
+    }
+
+    /// The members of some categories that are `left`, less those that the default could save.
+    fn stranded(&self, labels: &[usize], left: &Bits) -> usize {
+        let counts = labels.iter().map(|&label| overlap(&self.members[label], left));
+        counts.clone().sum::<usize>() - counts.max().unwrap_or(0)
+    }
+}
+
+fn overlap(a: &Bits, b: &Bits) -> usize {
+    bits::count(&bits::both(a, b))
+}

@@ -1,0 +1,28 @@
+#![doc = include_str!("../README.md")]
+
+mod bits;
+mod conjecture;
+mod construction;
+mod domain;
+mod error;
+mod explain;
+mod logic;
+mod rules;
+mod search;
+mod settings;
+mod table;
+mod theory;
+mod world;
+
+pub use conjecture::{Claim, Conjecture};
+pub use domain::Domain;
+pub use error::Error;
+pub use explain::{Chance, Classifier, Exception, Explanation, Labels, Rule};
+pub use logic::Definition;
+pub use search::Taste;
+pub use settings::{
+    Ending, MAX_APPLIED_INTEGER, MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES,
+    MAX_INTEGERS, Settings,
+};
+pub use table::Table;
+pub use theory::{Concept, Theory, random_control};

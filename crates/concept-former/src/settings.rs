@@ -1,0 +1,127 @@
+//! How hard to search, and the limits that keep a search within its memory.
+
+use metrics::Coverage;
+use serde::{Deserialize, Serialize};
+
+use crate::Domain;
+use crate::rules::Shape;
+use crate::search::Taste;
+use crate::world::World;
+
+/// The most integers that a theory is formed on.
+pub const MAX_INTEGERS: usize = 100;
+/// The largest integer that a concept is worked out for.
+pub const MAX_APPLIED_INTEGER: usize = 300;
+/// The most entities in a table.
+pub const MAX_ENTITIES: usize = 50_000;
+/// The most rows times columns in a table.
+pub const MAX_CELLS: usize = 5_000_000;
+/// The most columns in a table.
+pub const MAX_COLUMNS: usize = 1000;
+/// The most categories to explain.
+pub const MAX_CATEGORIES: usize = 30;
+
+/// The most concepts times entities in a theory.
+const MAX_PARTITION_CELLS: usize = 4_000_000;
+/// The most concepts in a theory.
+const MAX_CONCEPTS: usize = 200_000;
+/// The most pairs tried at one size. Each may leave a candidate of 48 bytes.
+const MAX_PAIRS: usize = 5_000_000;
+/// The most words in the tables of one size and shape.
+const MAX_WORDS: usize = 1 << 20;
+
+/// How to form a theory, and to explain with it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    /// The evaluations to make, as a percentage of the normal number for the domain.
+    pub effort: usize,
+    /// The agents, who share that effort equally.
+    pub agents: Vec<Taste>,
+    /// Try every concept up to this size, as far as memory allows, and none larger.
+    pub exhaustive_to: Option<usize>,
+    /// The seed of the shuffles that an explanation is compared with. Formation is not random.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { effort: 100, agents: Taste::TEAM.to_vec(), exhaustive_to: None, seed: 0 }
+    }
+}
+
+/// Why a search ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    /// It reached every categorisation.
+    Complete,
+    /// It made all its evaluations.
+    Spent,
+    /// The theory holds as many concepts as memory allows.
+    Full,
+    /// The time limit or the user stopped it.
+    CutShort,
+}
+
+/// The settings as they work out for one domain.
+pub(crate) struct Budget {
+    pub(crate) agents: Vec<Taste>,
+    pub(crate) max_size: usize,
+    /// The pairs of concepts to try at each size.
+    pub(crate) pairs: usize,
+    /// The most categorisations to keep.
+    pub(crate) concepts: usize,
+    /// The Bell number, if it is small.
+    pub(crate) possible: Option<usize>,
+    pub(crate) notes_rediscoveries: bool,
+    is_exhaustive: bool,
+}
+
+impl Budget {
+    pub(crate) fn new(domain: &Domain, world: &World, settings: &Settings) -> Self {
+        let possible = Coverage::new(world.entities(), []).possible();
+        // The normal effort grows with the categorisations to reach, and shrinks as tables grow.
+        let (normal, max_size) = match domain {
+            Domain::Integers(_) => {
+                let affordable = 12_000_000 / world.words(Shape::NumberPairs).max(8);
+                let wanted = possible.map_or(usize::MAX, |all| all.saturating_mul(5 * all.isqrt()));
+                (wanted.min(affordable), if settings.effort > 100 { 24 } else { 18 })
+            }
+            Domain::Table(_) => ((2_000_000 / world.words(Shape::Parts)).min(4000), 9),
+        };
+        let scaled = normal.max(2000).saturating_mul(settings.effort) / 100;
+        let is_exhaustive = settings.exhaustive_to.is_some();
+        Self {
+            agents: settings.agents.clone(),
+            max_size: settings.exhaustive_to.map_or(max_size, |size| size.min(max_size)),
+            pairs: if is_exhaustive { MAX_PAIRS } else { scaled.min(MAX_PAIRS) },
+            concepts: (MAX_PARTITION_CELLS / world.entities()).min(MAX_CONCEPTS),
+            possible,
+            notes_rediscoveries: false,
+            is_exhaustive,
+        }
+    }
+
+    /// A short search, for small concepts to make conjectures about.
+    pub(crate) fn for_conjectures() -> Self {
+        Self {
+            agents: Taste::TEAM.to_vec(),
+            max_size: 7,
+            pairs: 1000,
+            concepts: MAX_CONCEPTS,
+            possible: None,
+            notes_rediscoveries: true,
+            is_exhaustive: false,
+        }
+    }
+
+    /// How many concepts of one size and shape to develop, if each table takes `words`.
+    pub(crate) fn developed(&self, shape: Shape, words: usize) -> usize {
+        let share = match shape.arity() {
+            _ if self.is_exhaustive => 1,
+            3 => 100,
+            _ => 20,
+        };
+        (self.pairs / share).max(200).min(MAX_WORDS / words)
+    }
+}
