@@ -12,7 +12,7 @@ use studies::{Plan, Size, Study};
 use table_io::Output;
 use views::progress::Bar;
 
-use crate::root;
+use crate::{print, root};
 
 /// Run the studies and write their tables, their figures and one HTML page
 #[derive(clap::Args)]
@@ -67,7 +67,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     }
     write(&out, &figures(&page, ""))?;
     index.write(page.to_html().as_bytes())?;
-    println!("\n{}\nOpen {}", summary.to_text(), out.join("index.html").display());
+    print(format!("\n{}\nOpen {}", summary.to_text(), out.join("index.html").display()))?;
 
     let mut docs = figures(&page, "figures/");
     docs.push(("results.md".into(), page.to_markdown("figures")));

@@ -57,6 +57,9 @@ pub struct Constant {
     pub value: f64,
     /// Its standard error.
     pub error: f64,
+    /// The change in it alone that would worsen chi-square by 1. Where constants are correlated,
+    /// this is far below the error, and rounding must not exceed it.
+    pub resolution: f64,
     /// Its 95% interval.
     pub interval: [f64; 2],
 }
@@ -121,7 +124,13 @@ impl Stable {
             Noise::Repeats(repeats) => {
                 let (pure, dof) = (repeats.pure_error(&rows.target, &self.weights), repeats.dof());
                 let lack = (total - pure).max(0.0);
-                (Source::Repeats(dof), pure / dof as f64, Some(dof), lack, repeats.settings())
+                (
+                    Source::Repeats(dof),
+                    repeats.variance(&rows.target, &self.weights),
+                    Some(dof),
+                    lack,
+                    repeats.settings(),
+                )
             }
             Noise::Unknown => return (None, Source::Scatter, None),
         };
@@ -167,10 +176,14 @@ impl Equation {
             _ => (fit.chi_square / spare as f64, Some(spare)),
         };
         let (uncertainty, reach) = (fit.uncertainty(variance.sqrt()), reach_of_95(error_dof));
-        let constant = |(value, &error): (f64, &f64)| Constant {
-            value,
-            error,
-            interval: [value - reach * error, value + reach * error],
+        let constant = |(slot, value): (usize, f64)| {
+            let (error, resolution) = (uncertainty.errors[slot], uncertainty.errors_alone[slot]);
+            Constant {
+                value,
+                error,
+                resolution,
+                interval: [value - reach * error, value + reach * error],
+            }
         };
         let weighted = rows.target.iter().zip(&weights);
         let squares: f64 = weighted.clone().map(|(y, w)| (y * w) * (y * w)).sum();
@@ -178,13 +191,7 @@ impl Equation {
         let is_exact = fit.chi_square <= ROUNDING * ROUNDING * squares;
         let columns = if is_exact { &[] } else { &rows.columns[..] };
         Self {
-            constants: fit
-                .formula
-                .constants()
-                .into_iter()
-                .zip(&uncertainty.errors)
-                .map(constant)
-                .collect(),
+            constants: fit.formula.constants().into_iter().enumerate().map(constant).collect(),
             sigma: sigma.times(size.unwrap_or(variance).sqrt()),
             deviations: deviations(columns, &residuals, source == Source::Stated),
             converged: fit.converged,

@@ -5,8 +5,9 @@ use formula::Formula;
 use formula::normal::{Number, Sum};
 
 use crate::generalise::{Generalisation, generalise};
-use crate::judge::{Candidate, loosen};
-use crate::search::Search;
+use crate::judge::{Candidate, Sample, loosen};
+use crate::outlier::{self, MAX_OUTLIERS};
+use crate::search::{Search, rough_weights};
 use crate::{Equation, Observations, Stage, Verdict};
 
 /// The rows on which the search runs, and those on which its contenders are then weeded.
@@ -47,8 +48,19 @@ pub struct Finding {
     pub stage: Stage,
     /// For rows on a grid, the law found one variable at a time.
     pub generalisation: Option<Generalisation>,
+    /// The rows that were left out while the form was chosen. Its fit and verdict include them.
+    pub outliers: Option<Outliers>,
     /// Whether the user ended the search.
     pub cut_short: bool,
+}
+
+/// Rows that lie far from a law that suits all the others.
+#[derive(Debug, Clone)]
+pub struct Outliers {
+    /// Their places, counted from 0.
+    pub rows: Vec<usize>,
+    /// The equation without them.
+    pub equation: Equation,
 }
 
 /// An equation whose snapped numbers are constants again.
@@ -90,6 +102,29 @@ pub fn find_from(
     settings: Settings,
     monitor: &Monitor,
 ) -> Finding {
+    let (mut finding, mut suspect) = search(earlier, rows, settings, monitor);
+    let (mut kept, mut outliers) = (Vec::from_iter(0..rows.rows()), Vec::new());
+    while let Some(row) = suspect.filter(|_| outliers.len() < MAX_OUTLIERS && !finding.cut_short) {
+        outliers.push(kept.remove(row));
+        (finding, suspect) = search(earlier, &rows.keep(&kept), settings, monitor);
+    }
+    if outliers.is_empty() {
+        return finding;
+    }
+    outliers.sort_unstable();
+    // The form may have no value on an outlier. Then only the others can be fitted.
+    let equation = finding.equation.refit(rows).unwrap_or_else(|| finding.equation.clone());
+    let outliers = Some(Outliers { rows: outliers, equation: finding.equation });
+    Finding { equation, outliers, unsnapped: None, ..finding }
+}
+
+/// The finding for all of `rows`, and any one of them that seems to be an outlier.
+fn search(
+    earlier: Option<&Finding>,
+    rows: &Observations,
+    settings: Settings,
+    monitor: &Monitor,
+) -> (Finding, Option<usize>) {
     monitor.stage("Searching for an equation", Stage::ALL.len());
     let mut search = Search::new(rows.draw(SAMPLES[0], settings.seed), settings, monitor);
     if let Some(finding) = earlier {
@@ -102,7 +137,7 @@ pub fn find_from(
         search.admit(sum);
     }
     search.conclude();
-    let front = front(&search);
+    let (front, simpler) = (front(&search), search.simpler());
     if rows.rows() > 2 * SAMPLES[1] {
         search.grow(rows.draw(SAMPLES[1], settings.seed));
     }
@@ -121,7 +156,15 @@ pub fn find_from(
             fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
         Some(Rival { equation, behind: candidate.rank() - leader.rank() })
     };
-    Finding {
+    let suspect = (rows.rows() >= outlier::MIN_ROWS).then(|| {
+        let sample = Sample::new(
+            rows,
+            rough_weights(&rows.noise.sigma_like(&equation.sigma, &rows.target), &rows.target),
+        );
+        outlier::suspect(&sample, simpler.iter().chain([leader]))
+    });
+    let finding = Finding {
+        outliers: None,
         unsnapped: unsnapped(&search, rows, &equation),
         rivals: contenders[1..].iter().filter_map(rival).collect(),
         generalisation: generalised.and_then(|(sum, steps)| {
@@ -131,7 +174,8 @@ pub fn find_from(
         equation,
         front,
         stage,
-    }
+    };
+    (finding, suspect.flatten())
 }
 
 fn front(search: &Search) -> Vec<FrontPoint> {
@@ -161,7 +205,7 @@ fn unsnapped(search: &Search, rows: &Observations, equation: &Equation) -> Optio
     if snapped_to.iter().all(Option::is_none) || snapped_to.len() >= search.sample.settings {
         return None;
     }
-    let sigmas = rows.noise.sigmas(&rows.target).into_iter().filter(|s| s.is_like(&equation.sigma));
-    let equation = Equation::fit_among(&loose.formula(), rows, sigmas.collect()).ok()?;
+    let sigma = rows.noise.sigma_like(&equation.sigma, &rows.target);
+    let equation = Equation::fit_among(&loose.formula(), rows, vec![sigma]).ok()?;
     Some(Unsnapped { equation, snapped_to })
 }

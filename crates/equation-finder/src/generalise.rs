@@ -5,6 +5,8 @@
 //! halt this. Slices may accept several forms, so forms are ranked on all slices together. No form
 //! may suit them all, so their forms are then joined, and the best goes on with widened errors.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use evo_engine::Monitor;
 use formula::normal::{Role, Sum};
 use formula::{Formula, Op};
@@ -14,7 +16,7 @@ use crate::judge::{Candidate, SEARCH, Sample, length, loosen};
 use crate::noise::settings_of;
 use crate::search::{Search, rough_weights};
 use crate::significance::LEVEL;
-use crate::{Equation, Observations, Settings, Sigma, Stage};
+use crate::{Constant, Equation, Observations, Settings, Sigma, Stage};
 
 /// The fewest settings in a slice, and the fewest slices.
 const MIN_LEVELS: usize = 3;
@@ -165,6 +167,20 @@ fn replace(formula: &Formula, replacement: impl Fn(Op) -> Option<Formula>) -> Fo
     Formula::try_from(Vec::from_iter(nodes)).expect("leaves were replaced by whole formulas")
 }
 
+fn with_constant(formula: &Formula, replacement: impl Fn(usize) -> Option<Formula>) -> Formula {
+    replace(formula, |op| match op {
+        Op::Constant { slot, .. } => replacement(slot.into()),
+        _ => None,
+    })
+}
+
+/// The columns of `variables` in their original places, with the others left empty.
+fn original(columns: &[Vec<f64>], variables: &[usize]) -> Vec<Vec<f64>> {
+    let mut all = vec![Vec::new(); variables.last().map_or(0, |last| last + 1)];
+    variables.iter().zip(columns).for_each(|(&variable, column)| all[variable].clone_from(column));
+    all
+}
+
 fn over(formula: &Formula, variables: &[usize]) -> Formula {
     replace(formula, |op| match op {
         Op::Variable(place) => {
@@ -234,22 +250,29 @@ impl Generaliser<'_> {
         });
 
         let others: Vec<_> = (0..variables.len()).filter(|&other| other != grid.variable).collect();
-        let held =
-            rows.select(&Vec::from_iter(grid.slices.iter().map(|slice| slice[0])), &others).columns;
-        let variables: Vec<_> = others.iter().map(|&other| variables[other]).collect();
-        let mut law = |slot: usize| {
-            let constants = shared.fits.iter().map(|fit| fit.constants[slot]);
-            let error =
-                |value: f64, error: f64| (error * shared.widening()).max(1e-9 * value.abs());
-            let (values, errors) = constants.map(|c| (c.value, error(c.value, c.error))).unzip();
-            let rows = Observations::new(held.clone(), values, Some(Sigma::Each(errors))).ok()?;
-            self.law(&rows, &variables, Some(first + slot))
-        };
-        let laws = (0..count).map(&mut law).collect::<Option<Vec<_>>>()?;
-        Some(replace(&form, |op| match op {
-            Op::Constant { slot, .. } => Some(laws[usize::from(slot)].clone()),
-            _ => None,
-        }))
+        let held = rows.select(&Vec::from_iter(grid.slices.iter().map(|slice| slice[0])), &others);
+        let kept: Vec<_> = others.iter().map(|&other| variables[other]).collect();
+        let (widening, mut fits, mut laws) = (shared.widening(), shared.fits, BTreeMap::new());
+        // Constants that trade off against each other each look vague. So those within the form go
+        // first, and the slices are refitted with each law that is found.
+        let linear = form.linear_constants();
+        for slot in (0..count).filter(|slot| !linear.contains(slot)).chain(linear.iter().copied()) {
+            let error = |c: &Constant| (c.error * widening).max(1e-9 * c.value.abs());
+            let (values, errors) =
+                fits.iter().map(|fit| fit.constants[slot]).map(|c| (c.value, error(&c))).unzip();
+            let measured =
+                Observations::new(held.columns.clone(), values, Some(Sigma::Each(errors))).ok()?;
+            let law = self.law(&measured, &kept, Some(first + slot))?;
+            let values = law.evaluate(&original(&held.columns, &kept), slices.len());
+            for ((fit, slice), value) in fits.iter_mut().zip(&slices).zip(values) {
+                let known = with_constant(&fit.formula, |own| {
+                    (own == slot).then(|| Formula::leaf(Op::Number(value)))
+                });
+                *fit = Equation::fit(&known, slice).ok()?;
+            }
+            laws.insert(slot, law);
+        }
+        Some(with_constant(&form, |slot| laws.get(&slot).cloned()))
     }
 
     /// The best form for all slices, and how many of their own forms they all accept.
@@ -261,7 +284,7 @@ impl Generaliser<'_> {
         let own: Vec<_> = spread(slices, SEARCHED).par_iter().map(own).collect();
         let compared = spread(slices, COMPARED);
         let compare = |mut forms: Vec<Sum>| -> Vec<Shared> {
-            let mut shapes = std::collections::BTreeSet::new();
+            let mut shapes = BTreeSet::new();
             forms.retain(|form| shapes.insert(crate::judge::shape(form)));
             forms.par_iter().filter_map(|form| Shared::of(form, &compared)).collect()
         };

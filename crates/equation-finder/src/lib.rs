@@ -8,6 +8,7 @@ mod judge;
 mod known;
 mod noise;
 mod observations;
+mod outlier;
 mod prediction;
 mod rewrite;
 mod screen;
@@ -18,7 +19,7 @@ mod theory;
 
 pub use deviation::Deviation;
 pub use equation::{Constant, Equation, Source, Test, Verdict};
-pub use finding::{Finding, FrontPoint, Rival, Settings, Unsnapped, find, find_from};
+pub use finding::{Finding, FrontPoint, Outliers, Rival, Settings, Unsnapped, find, find_from};
 pub use generalise::{Generalisation, Step};
 pub use known::KnownLaw;
 pub use noise::Sigma;

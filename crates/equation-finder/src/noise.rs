@@ -62,6 +62,17 @@ pub(crate) fn floor(target: &[f64]) -> f64 {
     (FLOOR * typical(target)).min(if keeps_sign(target) { least / 2.0 } else { f64::MAX })
 }
 
+/// The unit of the last decimal digit that any of the first values has.
+pub(crate) fn last_digit(values: &[f64]) -> f64 {
+    let place = |value: &f64| {
+        let text = format!("{:e}", value.abs());
+        let (digits, exponent) = text.split_once('e')?;
+        Some(exponent.parse::<i32>().ok()? - digits.len().saturating_sub(2) as i32)
+    };
+    let finest = values.iter().filter(|&&value| value != 0.0).take(256).filter_map(place).min();
+    finest.map_or(0.0, |place| libm::exp10(place.into()))
+}
+
 /// Numbers the rows so that those alike in `columns` share a number.
 pub(crate) fn settings_of(columns: &[&[f64]], rows: usize) -> Vec<usize> {
     let compare = |&a: &usize, &b: &usize| {
@@ -86,11 +97,6 @@ impl Sigma {
             }
             Self::Each(sigmas) => sigmas.iter().map(|sigma| sigma.recip()).collect(),
         }
-    }
-
-    /// Whether the two are of one kind.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
-        discriminant(self) == discriminant(other)
     }
 
     pub(crate) fn times(self, factor: f64) -> Self {
@@ -119,23 +125,21 @@ impl Noise {
     pub(crate) fn from_repeats(columns: &[Vec<f64>], target: &[f64]) -> Self {
         let setting_of = settings_of(&Vec::from_iter(columns.iter().map(|x| &x[..])), target.len());
         let mut repeats = Repeats { sigmas: Vec::new(), setting_of };
-        if repeats.dof() == 0 {
+        // Rows that agree in every digit are copies, and say nothing of the error.
+        let is_alike = |(mean, y): (f64, &f64)| (mean - y).abs() <= 1e-14 * y.abs();
+        if repeats.means(target).into_iter().zip(target).all(is_alike) {
             return Self::Unknown;
         }
         let (dof, counts) = (repeats.dof() as f64, repeats.totals(|_| 1.0));
         let means = repeats.means(target);
         let mut judged = Sigma::kinds(target).map(|kind| {
             let weights = kind.weights(&means, floor(target));
-            let variance = repeats.pure_error(target, &weights) / dof;
+            let variance = repeats.variance(target, &weights);
             let shares = repeats.setting_of.iter().map(|&setting| 1.0 - 1.0 / counts[setting]);
             let log_weights: f64 = shares.zip(&weights).map(|(s, &w)| s * libm::log(w)).sum();
             (log_weights - dof / 2.0 * libm::log(variance), variance, kind)
         });
         judged.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // Rows that agree in every digit are copies, and say nothing of the error.
-        if judged[0].1 < 1e-28 {
-            return Self::Unknown;
-        }
         let least = judged[0].0 - DECISIVE;
         let supported = judged.into_iter().filter(|&(likelihood, ..)| likelihood > least);
         repeats.sigmas = supported.map(|(_, variance, kind)| kind.times(variance.sqrt())).collect();
@@ -149,8 +153,17 @@ impl Noise {
             Self::Stated(sigma) => vec![sigma.clone()],
             Self::Repeats(repeats) => repeats.sigmas.clone(),
             Self::Unknown if keeps_sign(target) => Sigma::kinds(target).into_iter().rev().collect(),
+            // Exact zeros, as in counts, would make any proportional error look right.
+            Self::Unknown if target.contains(&0.0) => vec![Sigma::Constant(typical(target))],
             Self::Unknown => Sigma::kinds(target).into(),
         }
+    }
+
+    /// Of the errors that are possible, the one of `other`'s kind, or else the likeliest.
+    pub(crate) fn sigma_like(&self, other: &Sigma, target: &[f64]) -> Sigma {
+        let mut sigmas = self.sigmas(target);
+        let is_like = |sigma: &Sigma| discriminant(sigma) == discriminant(other);
+        sigmas.swap_remove(sigmas.iter().position(is_like).unwrap_or(0))
     }
 
     /// The noise of some of the rows. An error that many repeats have given is taken as known.
@@ -191,6 +204,19 @@ impl Repeats {
     fn means(&self, target: &[f64]) -> Vec<f64> {
         let (sums, counts) = (self.totals(|row| target[row]), self.totals(|_| 1.0));
         self.setting_of.iter().map(|&setting| sums[setting] / counts[setting]).collect()
+    }
+
+    /// The error's square, in the weights' unit. Readings that are rounded to the same value still
+    /// have the error of that rounding.
+    pub(crate) fn variance(&self, target: &[f64], weights: &[f64]) -> f64 {
+        let (means, counts) = (self.means(target), self.totals(|_| 1.0));
+        let squares = self.totals(|row| (target[row] - means[row]) * (target[row] - means[row]));
+        let digit = last_digit(target);
+        let share = |(&setting, weight): (&usize, &f64)| {
+            let least = (counts[setting] - 1.0) * digit * digit / 12.0;
+            squares[setting].max(least) / counts[setting] * weight * weight
+        };
+        self.setting_of.iter().zip(weights).map(share).sum::<f64>() / self.dof() as f64
     }
 
     /// The part of chi-square that no equation can remove.

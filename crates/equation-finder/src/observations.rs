@@ -115,6 +115,15 @@ impl Observations {
         }
     }
 
+    /// Some rows, whose error is determined afresh if it was not stated.
+    pub(crate) fn keep(&self, rows: &[usize]) -> Self {
+        let mut kept = self.select(rows, &Vec::from_iter(0..self.columns.len()));
+        if !matches!(self.noise, Noise::Stated(_)) {
+            kept.noise = Noise::from_repeats(&kept.columns, &kept.target);
+        }
+        kept
+    }
+
     /// At most `count` rows, drawn at random.
     pub(crate) fn draw(&self, count: usize, seed: u64) -> Self {
         let mut rng = evo_engine::stream(seed, 0, count as u64);

@@ -149,6 +149,13 @@ impl<'a> Search<'a> {
         if was_fitting { self.conclude() } else { self.review(true) }
     }
 
+    /// The best form of each size below the leader's.
+    pub(crate) fn simpler(&self) -> Vec<Candidate> {
+        let size = |candidate: &Candidate| candidate.fit.formula.size();
+        let front = self.archive.front().into_iter();
+        front.filter(|form| size(form) < size(self.archive.leader())).cloned().collect()
+    }
+
     fn show(&self, candidate: &Candidate) -> String {
         let names =
             formula::Names::new((1..=self.sample.variables()).map(|n| format!("x{n}")).collect());
@@ -244,10 +251,10 @@ impl<'a> Search<'a> {
     pub(crate) fn review(&mut self, is_last: bool) {
         let (formula, target) = (&self.archive.leader().fit.formula, &self.rows.target);
         self.leader = Equation::fit(formula, &self.rows).ok();
-        let sigmas = self.rows.noise.sigmas(target);
-        let is_chosen =
-            |sigma: &&Sigma| self.leader.as_ref().is_some_and(|l| l.sigma.is_like(sigma));
-        let sigma = sigmas.iter().find(is_chosen).unwrap_or(&sigmas[0]);
+        let sigma = &match &self.leader {
+            Some(leader) => self.rows.noise.sigma_like(&leader.sigma, target),
+            None => self.rows.noise.sigmas(target).remove(0),
+        };
         let weights = match self.leader.as_ref().filter(|leader| is_last || leader.fits()) {
             Some(leader) => sigma.weights(
                 &leader.formula.evaluate(&self.rows.columns, target.len()),

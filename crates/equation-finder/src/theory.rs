@@ -14,9 +14,10 @@ use crate::{Equation, Observations};
 /// the guesses are followed to the end.
 const GUESSES: u64 = 600;
 const GUESS_ROWS: usize = 256;
-const FOLLOWED: usize = 12;
-/// Misfits within this ratio are equal but for rounding.
-const AS_GOOD: f64 = 1.0 + 1e-9;
+const FOLLOWED: usize = 60;
+const FOLLOWING: Patience = Patience { trials: 200, tolerance: 1e-9 };
+/// Misfits within this ratio are equal for all that the rows can tell.
+const AS_GOOD: f64 = 1.0 + 1e-4;
 
 /// Why a formula cannot be fitted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -76,12 +77,12 @@ pub fn fit_theory(
     let sample = rows.draw(GUESS_ROWS, seed);
     let guesses = guesses(&given, starts, &sample, seed);
     let guesses =
-        best(guesses.par_iter().filter_map(|guess| fit(guess, &sample, GLANCE)).collect());
+        best(guesses.par_iter().filter_map(|guess| fit(guess, &sample, GLANCE)).collect(), &sample);
     let followed = guesses
         .par_iter()
         .take(FOLLOWED)
-        .filter_map(|guess| fit(&guess.formula, &sample, Patience::FULL));
-    let found = best(followed.collect()).into_iter().map(|fit| fit.formula);
+        .filter_map(|guess| fit(&guess.formula, &sample, FOLLOWING));
+    let found = best(followed.collect(), &sample).into_iter().map(|fit| fit.formula);
     let patience = Patience {
         trials: Patience::FULL.trials.min(100 + 2_000_000 / rows.rows()),
         ..Patience::FULL
@@ -120,14 +121,28 @@ fn with_signs_of(formula: &Formula, starts: &[Option<f64>]) -> Option<Formula> {
     (signed != fitted).then(|| formula.clone().with_constants(&signed))
 }
 
-/// Best first. Of fits that are as good as each other, that with the fewest negative constants.
-fn best(mut fits: Vec<Fit>) -> Vec<Fit> {
-    let least = fits.iter().fold(f64::MAX, |least, fit| least.min(fit.chi_square));
-    let misfit = |fit: &Fit| fit.chi_square.max(least * AS_GOOD);
-    let negatives =
-        |fit: &Fit| fit.formula.constants().iter().filter(|&&value| value < 0.0).count();
-    fits.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)).then(negatives(a).cmp(&negatives(b))));
+/// Best first. Evenly spaced rows cannot tell a wave from its aliases, so of fits that are as good
+/// as each other the smoothest comes first, and then that with the plainest constants.
+fn best(mut fits: Vec<Fit>, rows: &Observations) -> Vec<Fit> {
+    fits.sort_by(|a, b| a.chi_square.total_cmp(&b.chi_square));
+    let ties = fits.partition_point(|fit| fit.chi_square <= fits[0].chi_square * AS_GOOD);
+    let smoothest =
+        fits[..ties].iter().map(|fit| roughness(&fit.formula, rows)).fold(f64::MAX, f64::min);
+    fits[..ties].sort_by_cached_key(|fit| {
+        let constants = fit.formula.constants();
+        let negatives = constants.iter().filter(|&&value| value < 0.0).count();
+        let size: f64 = constants.iter().map(|value| libm::log1p(value.abs())).sum();
+        (roughness(&fit.formula, rows) > 1.01 * smoothest, negatives, size.to_bits())
+    });
     fits
+}
+
+/// How much the values change when every variable is nudged.
+fn roughness(formula: &Formula, rows: &Observations) -> f64 {
+    let nudge = |column: &Vec<f64>| column.iter().map(|x| x * (1.0 + 1e-7)).collect();
+    let nudged: Vec<_> = rows.columns.iter().map(nudge).collect();
+    let [here, there] = [&rows.columns, &nudged].map(|at| formula.evaluate(at, rows.rows()));
+    metrics::sum_pairs(&here, &there, |a, b| (a - b).abs())
 }
 
 /// Copies of `given` whose nonlinear constants without a start have sizes drawn from the data's own.

@@ -124,3 +124,50 @@ fn unusable_rows_are_refused() {
     let zero = Some(Sigma::Each(vec![1.0, 0.0]));
     assert_eq!(refusal(&[1.0, 2.0], zero), Some(Unusable::Sigma { row: Some(1), value: 0.0 }));
 }
+
+fn unstated(xs: impl Iterator<Item = f64>, ys: &[f64]) -> Observations {
+    Observations::new(vec![xs.take(ys.len()).collect()], ys.into(), None).unwrap()
+}
+
+#[test]
+fn exact_and_hand_typed_lines_are_plain_lines() {
+    let exact: Vec<_> = (1..=10).map(|x| f64::from(509 * x + 857) / 100.0).collect();
+    for ys in [&exact[..], &[3.1, 5.0, 7.1, 8.9]] {
+        let formula = search(&unstated((1..).map(f64::from), ys)).equation.formula;
+        let form = formula.normal_form();
+        assert!(formula.size() <= 5 && form.0.len() == 2, "{form:?}");
+    }
+}
+
+#[test]
+fn an_outlier_buys_no_term_but_is_named_and_counts_against_the_fit() {
+    let law = law("1.47 + 2.36*a", &[("a", 1.0, 20.0)]);
+    let clean = law.sample(20, 0.01, 0);
+    for factor in [1.2, 10.0, 0.1] {
+        let mut target = clean.target().to_vec();
+        target[7] *= factor;
+        let rows = Observations::new(clean.columns().into(), target, Some(Sigma::Share(0.01)));
+        let finding = search(&rows.unwrap());
+        let outliers = finding.outliers.unwrap();
+        assert_eq!((outliers.rows, finding.equation.verdict()), (vec![7], Verdict::Rejected));
+        assert!(law.is_recovered_by(&outliers.equation.formula), "{factor}");
+    }
+}
+
+#[test]
+fn a_peak_far_from_zero_is_recovered() {
+    let law = law("3.1 + 50*exp(-(a - 640)^2/190)", &[("a", 600.0, 700.0)]);
+    assert_recovers(&law, &law.sample(80, 0.01, 0));
+}
+
+#[test]
+fn a_theory_of_a_wave_is_not_an_alias() {
+    let noise = &mut walk_gen::stream(0, 0);
+    let mut wave = |t| 3.0 * libm::sin(f64::from(t) * 0.3086 + 0.7) + 0.2 * walk_gen::normal(noise);
+    let rows = unstated((0..).map(f64::from), &Vec::from_iter((0..120).map(&mut wave)));
+    let formula = Formula::parse("h*sin(w*a + p)", &law("a", &WIDE[..1]).names).unwrap().formula;
+    for seed in 0..4 {
+        let fitted = fit_theory(&formula, &[None; 3], &rows, Weighting::Equal, seed).unwrap();
+        assert!((fitted.constants[1].value.abs() - 0.3086).abs() < 0.002, "seed {seed}");
+    }
+}

@@ -4,7 +4,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
 /// The steps into which a range is cut.
-const STEPS: usize = 32;
+const STEPS: usize = 96;
 /// How many settings are weighed for each measurement of several variables.
 const CANDIDATES: usize = 400;
 /// How finely a range from zero is resolved near zero, as a share of its width.
@@ -48,7 +48,8 @@ impl Axis {
 
     /// `x` to three digits, or to as many more as a narrow range needs.
     fn rounded(&self, x: f64) -> f64 {
-        let spare = libm::log10(x.abs() / (self.high - self.low)).ceil().clamp(0.0, 14.0) as usize;
+        let spare =
+            libm::log10(2.0 * x.abs() / (self.high - self.low)).ceil().clamp(0.0, 14.0) as usize;
         let rounded = format!("{x:.*e}", 2 + spare).parse().unwrap_or(x);
         let is_zero = self.low < 0.0 && x.abs() < 1e-9 * (self.high - self.low);
         if is_zero { 0.0 } else { rounded }.clamp(self.low, self.high)
@@ -62,6 +63,10 @@ pub(crate) struct Space(Vec<Axis>);
 impl Space {
     pub(crate) fn new(ranges: &[[f64; 2]]) -> Self {
         Self(ranges.iter().copied().map(Axis::new).collect())
+    }
+
+    pub(crate) fn contains(&self, settings: &[f64]) -> bool {
+        self.0.iter().zip(settings).all(|(axis, x)| (axis.low..=axis.high).contains(x))
     }
 
     /// A Latin hypercube of `count` settings, which takes in both ends of each range.

@@ -19,7 +19,7 @@ pub const MAX_BUDGET: usize = 10_000;
 /// The repeats with which an inquiry opens, and how many it wants before it ends.
 const REPEATS: [usize; 2] = [2, 5];
 /// Where repeats show no error, a law must predict to within this share of the largest value.
-const EXACT: f64 = 1e-3;
+const EXACT: f64 = 0.01;
 
 /// After a search on this many measurements, how many the next will have if no prediction fails.
 pub fn next_search(measurements: usize) -> usize {
@@ -193,32 +193,41 @@ impl<'a> State<'a> {
         let repeats = self.repeats();
         let Some((_, contest)) = self.theory.as_ref().filter(|_| !self.wants_repeat(repeats))
         else {
-            return (self.extreme(repeats % 2 == 0), Purpose::Repeat);
+            return (self.extreme(repeats.is_multiple_of(2)), Purpose::Repeat);
         };
         let candidates = self.space.candidates(&mut self.rng());
         // The truth may be none of the rivals, so some measurements go where nothing is known.
-        let disputed = contest.disagreement(&candidates).filter(|_| count % 3 != 0);
+        let is_dispute = !count.is_multiple_of(3) && contest.leader.fits();
+        let disputed = contest.disagreement(&candidates).filter(|_| is_dispute);
         let purpose = if disputed.is_some() { Purpose::Dispute } else { Purpose::Exploration };
-        let taken = self.measurements().map(|measurement| &measurement.settings);
-        let scores = disputed.unwrap_or_else(|| self.space.loneliness(&candidates, taken));
-        let best = candidates.into_iter().zip(scores).max_by(|a, b| a.1.total_cmp(&b.1));
-        (best.expect("there are candidates").0, purpose)
+        let loneliness =
+            self.space.loneliness(&candidates, self.measurements().map(|one| &one.settings));
+        let scores = disputed.unwrap_or_else(|| loneliness.clone());
+        // Without noise, a repeat says nothing new.
+        let score =
+            |at: usize| if loneliness[at] > 0.0 || self.is_noisy() { scores[at] } else { -1.0 };
+        let best = (0..candidates.len()).max_by(|&a, &b| score(a).total_cmp(&score(b)));
+        (candidates[best.expect("there are candidates")].clone(), purpose)
+    }
+
+    fn is_noisy(&self) -> bool {
+        self.contest().is_some_and(|contest| contest.leader.source != Source::Scatter)
     }
 
     /// Disputes often repeat a setting anyway, so the rest are made up only near the end.
     fn wants_repeat(&self, repeats: usize) -> bool {
-        let is_noisy =
-            self.contest().is_some_and(|contest| contest.leader.source != Source::Scatter);
         let is_due = self.survived >= self.trials() / 2 || self.entries.len() > 6 * (repeats + 1);
-        repeats < REPEATS[0] || (repeats < REPEATS[1] && is_noisy && is_due)
+        repeats < REPEATS[0] || (repeats < REPEATS[1] && self.is_noisy() && is_due)
     }
 
     /// The settings of the largest or the smallest value. Repeats at these two best tell a constant
     /// error from a proportional one.
     fn extreme(&self, is_largest: bool) -> Vec<f64> {
         let key = |one: &Measurement| if is_largest { one.value.abs() } else { -one.value.abs() };
-        let extreme = self.measurements().max_by(|a, b| key(a).total_cmp(&key(b)));
-        extreme.expect("the opening comes first").settings.clone()
+        // Earlier measurements may have been made within other ranges.
+        let allowed = self.measurements().filter(|one| self.space.contains(&one.settings));
+        let extreme = allowed.max_by(|a, b| key(a).total_cmp(&key(b)));
+        extreme.map_or(&self.opening[0], |one| &one.settings).clone()
     }
 
     fn contest(&self) -> Option<&Contest> {
@@ -271,7 +280,7 @@ impl<'a> State<'a> {
         self.contest().is_some_and(|contest| {
             self.survived >= self.trials()
                 && contest.leader.fits()
-                && (contest.leader.source != Source::Scatter || self.is_exact())
+                && (self.is_noisy() || self.is_exact())
                 && !self.wants_repeat(self.repeats())
                 && contest.is_decided(&self.space.candidates(&mut self.rng()))
         })

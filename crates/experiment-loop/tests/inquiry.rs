@@ -73,3 +73,12 @@ fn the_textbook_holds_only_on_the_ideal_incline() {
     let gravity = ideal.textbook.constants[0];
     assert!((gravity.value - 9.81).abs() < 3.0 * gravity.error);
 }
+
+#[test]
+fn earlier_measurements_outside_the_ranges_are_used_but_never_repeated() {
+    let law = KnownLaw::new("3.3*x", &[("x", 1.0, 2.0)]).unwrap();
+    let earlier =
+        [3.0, 4.0, 5.0, 6.0, 7.0].map(|x| Measurement { settings: vec![x], value: 3.3 * x });
+    let outcome = inquire(&law, &mut Rig::new(&law, 0.01, 0), &earlier, 20);
+    assert!(outcome.rows.columns()[0][5..].iter().all(|x| (1.0..=2.0).contains(x)));
+}

@@ -112,6 +112,8 @@ fn shifted_sin(xs: &[f64], out: &mut [f64], half_turns: f64, exact: fn(f64) -> f
     for (out, &x) in out.iter_mut().zip(xs) {
         let rounded = x * FRAC_1_PI + half_turns + ROUNDER;
         let rest = reduce(x, rounded - ROUNDER - half_turns, PI_PARTS);
+        // What is left of π × n is the rounding of the argument, and a fit must not build on it.
+        let rest = if rest.abs() < 1e-15 * x.abs() { 0.0 } else { rest };
         let sine = rest * polynomial(const { inverse_factorials::<12>(1, 2) }, -rest * rest);
         *out = f64::from_bits(sine.to_bits() ^ rounded.to_bits() << 63);
     }

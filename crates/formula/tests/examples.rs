@@ -60,6 +60,7 @@ fn simplifying_collects_like_terms_and_powers() {
         let formula = Formula::parse(text, &names).unwrap().formula;
         formula.normal_form().formula().print_exact(Style::Text, &names)
     };
+    assert_eq!(simple("e^(-x)*log10(100)"), "2*exp(-x)");
     assert_eq!(simple("x*y/x + 2*y - sqrt(x)^2 + x"), "3*y");
     assert_eq!(simple("exp(x)*exp(-y)*exp(2*log(y))/(2*pi)"), "y^2*exp(x - y)/(2*pi)");
 }

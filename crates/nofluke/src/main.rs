@@ -12,11 +12,11 @@ use std::process::ExitCode;
 use clap::{ArgAction, Parser, Subcommand};
 use tracing::Level;
 
-use commands::{apply, concepts, equation, experiment, forecast, generate, stop};
+use commands::{apply, completions, concepts, equation, experiment, forecast, generate, stop};
 
 /// Finds small, readable laws in data and says whether each is a law or luck.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(name = "nofluke", version, max_term_width = 100)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -38,6 +38,7 @@ enum Command {
     Concepts(Box<concepts::Args>),
     Apply(Box<apply::Args>),
     Generate(generate::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -53,6 +54,7 @@ fn main() -> ExitCode {
         Command::Concepts(args) => concepts::run(&args, quiet),
         Command::Apply(args) => apply::run(&args, quiet),
         Command::Generate(args) => generate::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {

@@ -1,8 +1,8 @@
 //! A sequence of headings, prose, tables and figures.
 
-use crate::{Figure, Table, escape, html};
+use crate::{Figure, Panel, Table, escape, html};
 
-const TERMINAL_COLUMNS: usize = 100;
+pub(crate) const TERMINAL_COLUMNS: usize = 100;
 /// The deepest heading that HTML and Markdown have.
 const MAX_LEVEL: usize = 6;
 
@@ -44,6 +44,11 @@ impl Document {
     /// Adds text whose lines and spacing are kept, such as a formula or a command.
     pub fn code(&mut self, text: impl Into<String>) -> &mut Self {
         self.push(Block::Code(text.into()))
+    }
+
+    /// Adds a panel as a small chart made of text, for a terminal.
+    pub fn sketch(&mut self, panel: &Panel) -> &mut Self {
+        self.code(panel.sketch())
     }
 
     /// Adds a table.

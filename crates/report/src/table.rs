@@ -1,6 +1,7 @@
 //! A table, as terminal text, CSV and Markdown.
 
-use comfy_table::{CellAlignment, LineStyle, TableStyle};
+use crate::document::TERMINAL_COLUMNS;
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
 
 use crate::document::{join_blocks, wrap};
 use crate::{Cell, escape};
@@ -47,6 +48,8 @@ impl Table {
     pub fn to_text(&self) -> String {
         let mut grid = comfy_table::Table::new();
         grid.load_style(TableStyle::new().header_separator(LineStyle::none().fill('─')));
+        grid.set_content_arrangement(ContentArrangement::Dynamic)
+            .set_width(TERMINAL_COLUMNS as u16);
         grid.set_header(self.columns.iter().map(|name| escape::line(name)));
         for row in &self.rows {
             grid.add_row(row.iter().map(|cell| escape::line(cell.as_str())));
@@ -54,6 +57,7 @@ impl Table {
         for (index, (column, numeric)) in grid.column_iter_mut().zip(self.numeric()).enumerate() {
             column.set_padding((if index == 0 { 0 } else { 2 }, 0));
             if numeric {
+                column.set_constraint(ColumnConstraint::ContentWidth);
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }

@@ -11,6 +11,7 @@ pub mod words;
 
 use report::{Cell, Document, Table};
 use serde::Serialize;
+use serde_json::Value;
 
 /// The most rows of a summary that are each about one series.
 const SHOWN: usize = 12;
@@ -42,6 +43,15 @@ fn indexed(first: usize, values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
 fn forecast_columns(levels: &[f64]) -> impl Iterator<Item = String> {
     let ends = levels.iter().flat_map(|level| [format!("lo{level}"), format!("hi{level}")]);
     ["time", "value", "p_up"].map(String::from).into_iter().chain(ends)
+}
+
+/// Each step of a forecast as an object with those keys.
+fn steps_json(steps: impl Iterator<Item = (String, Vec<f64>)>, levels: &[f64]) -> Value {
+    let step = |(time, figures): (String, Vec<f64>)| -> Value {
+        let cells = [Value::from(time)].into_iter().chain(figures.into_iter().map(Value::from));
+        forecast_columns(levels).zip(cells).collect()
+    };
+    steps.map(step).collect()
 }
 
 /// A value with these decimals, or with more where values typically differ by less than 1.

@@ -1,7 +1,7 @@
 //! Numbers as they appear in sentences.
 
 /// A count with its thousands separated.
-pub(crate) fn grouped(count: usize) -> String {
+pub fn grouped(count: usize) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),

@@ -1,4 +1,4 @@
-//! The forecaster: its time at three sizes, and its time and accuracy on three competitions.
+//! The forecaster: its time and accuracy on three competitions.
 
 use std::fmt::Write;
 
@@ -7,7 +7,6 @@ use forecaster::{Outlook, Request, Settings};
 use metrics::Sample;
 use report::{Cell, Table};
 use views::row;
-use walk_gen::Process;
 
 use super::{Peers, timed};
 
@@ -34,31 +33,20 @@ struct PeerRun {
 }
 
 pub(super) fn run(peers: Option<&Peers>) -> anyhow::Result<Vec<Table>> {
-    let mut tables = vec![sizes()?];
-    if let Some(peers) = peers {
-        let columns =
-            ["data", "forecaster", "MASE", "sMAPE", "80% covers", "95% covers", "ms a series"];
-        let mut table = Table::new("Competitions, on one thread", columns);
-        for name in ["M3", "M1", "Tourism"] {
-            compete(name, peers, &mut table)?;
-        }
-        tables.push(table);
+    let Some(peers) = peers else { return Ok(Vec::new()) };
+    let columns =
+        ["data", "forecaster", "MASE", "sMAPE", "80% covers", "95% covers", "ms a series"];
+    let mut table = Table::new("Competitions, on one thread", columns);
+    for name in ["M3", "M1", "Tourism"] {
+        compete(name, peers, &mut table)?;
     }
-    Ok(tables)
+    Ok(vec![table])
 }
 
-fn sizes() -> anyhow::Result<Table> {
-    let mut table = Table::new("Forecasting on two threads", ["series", "points each", "seconds"]);
-    for (count, points) in [(1, 500), (1, 1_000_000), (10_000, 30), (100_000, 30)] {
-        let walk = |index| Process::MOMENTUM.series(points, &mut walk_gen::stream(0, index));
-        let walks: Vec<_> = (0..count).map(walk).collect();
-        let (_, seconds) = timed(2, || forecast(walks.iter(), &Settings::default()))?;
-        table.push(row![count, points, Cell::significant(seconds, 2)]);
-    }
-    Ok(table)
-}
-
-fn forecast<'a>(series: impl Iterator<Item = &'a Vec<f64>>, settings: &Settings) -> Vec<Outlook> {
+pub(super) fn forecast<'a>(
+    series: impl Iterator<Item = &'a Vec<f64>>,
+    settings: &Settings,
+) -> Vec<Outlook> {
     let requests: Vec<_> = series.map(|values| Request::undated(values)).collect();
     let found = forecaster::fit(&requests, settings, &Monitor::default());
     found.series.into_iter().map(|finding| finding.expect("the series is usable").outlook).collect()

@@ -1,10 +1,15 @@
 //! Timings, alone or beside the peers.
 
+mod commands;
 mod equation;
 mod forecast;
+mod inputs;
+pub(crate) mod libraries;
 mod paper;
 mod peers;
 mod perceptrons;
+mod scale;
+pub(crate) mod usage;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -32,6 +37,8 @@ enum Benchmark {
     Perceptrons,
     Forecast,
     Equation,
+    Commands,
+    Crates,
 }
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
@@ -43,8 +50,10 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
                 Benchmark::Perceptrons => perceptrons::run(peers.as_ref())?,
                 Benchmark::Forecast => forecast::run(peers.as_ref())?,
                 Benchmark::Equation => equation::run(peers.as_ref(), args.laws.as_deref())?,
+                Benchmark::Commands => commands::run()?,
+                Benchmark::Crates => libraries::run()?,
             };
-            tables.iter().for_each(|table| println!("{}", table.to_text()));
+            tables.iter().try_for_each(|table| crate::print(table.to_text()))?;
         }
     }
     Ok(())

@@ -59,7 +59,7 @@ impl Peers {
     }
 }
 
-fn output(command: &mut Command) -> anyhow::Result<Vec<u8>> {
+pub(super) fn output(command: &mut Command) -> anyhow::Result<Vec<u8>> {
     let done = command.stderr(Stdio::inherit()).output();
     let done = done.with_context(|| format!("cannot start {}", command.get_program().display()))?;
     ensure!(done.status.success(), "{command:?} failed with {}", done.status);

@@ -7,7 +7,7 @@ mod simplify;
 mod tests;
 mod text;
 
-use formula::{ENTITY, Formula, Relation, Term, Variable};
+use formula::{ENTITY, Formula, Piece, Relation, Term, Variable};
 use simplify::Builder;
 
 use crate::Domain;
@@ -53,7 +53,11 @@ impl Meaning {
 
     /// Whether it is a property that simplifies to true or to false.
     pub(crate) fn is_trivial(&self) -> bool {
-        matches!(self.0, Value::Truth(Formula::Truth(_)))
+        let Value::Truth(formula) = &self.0 else { return false };
+        let counts_nothing = |piece: Piece| {
+            usize::from(matches!(piece, Piece::Scope(scope) if scope.body == Formula::Truth(false)))
+        };
+        matches!(formula, Formula::Truth(_)) || formula.tally(&counts_nothing) > 0
     }
 
     pub(crate) fn text(&self, domain: &Domain) -> String {

@@ -11,8 +11,13 @@ use crate::{Error, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES};
 
 impl Table {
     /// One entity for each row, or for each value of the column `entity`, with its rows as its
-    /// parts. Columns that only name rows are set aside, unless one is the `target`.
-    pub fn new(frame: &Frame, entity: Option<usize>, target: Option<usize>) -> Result<Self, Error> {
+    /// parts. Columns that only name rows are set aside, unless they are the `target` or `kept`.
+    pub fn new(
+        frame: &Frame,
+        entity: Option<usize>,
+        target: Option<usize>,
+        kept: &[usize],
+    ) -> Result<Self, Error> {
         if let Some(column) = entity.filter(|_| entity == target) {
             return Err(Error::TargetIsEntity(frame.columns[column].name.clone()));
         }
@@ -21,7 +26,7 @@ impl Table {
             let by_row = Attribute::new(column);
             let placed = of_entities(&by_row, &table.names, &groups)
                 .unwrap_or_else(|_| of_parts(by_row, &groups));
-            (Some(at) != target && names_rows(&placed), placed)
+            (Some(at) != target && !kept.contains(&at) && names_rows(&placed), placed)
         };
         let others = frame.columns.par_iter().enumerate().filter(|&(at, _)| Some(at) != entity);
         let (naming, described): (Vec<_>, Vec<_>) = others.map(place).partition(|found| found.0);

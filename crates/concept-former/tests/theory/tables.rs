@@ -35,7 +35,7 @@ fn labels<'a>(words: impl Iterator<Item = Option<&'a str>>) -> Cells {
 /// Explains the column `y`, and keeps the explanation with the theory.
 fn fit(frame: &Frame, entity: Option<usize>) -> Result<(Theory, Explanation), Error> {
     let target = frame.columns.iter().position(|column| column.name == "y");
-    let domain = Domain::Table(Table::new(frame, entity, target)?);
+    let domain = Domain::Table(Table::new(frame, entity, target, &[])?);
     let labels = Labels::from_column(&domain, "y")?;
     let mut theory =
         Theory::form(domain, Some(&labels), &Settings::default(), &Monitor::default())?;
@@ -133,7 +133,7 @@ fn names_and_serial_numbers_never_explain() {
 #[test]
 fn a_theory_formed_on_every_column_does_not_explain_one_by_itself() {
     let table = frame("a y", ["u p", "u q", "v p", "v q"]);
-    let domain = Domain::Table(Table::new(&table, None, None).unwrap());
+    let domain = Domain::Table(Table::new(&table, None, None, &[]).unwrap());
     let theory = Theory::form(domain, None, &Settings::default(), &Monitor::default()).unwrap();
     let found = explain(&theory, &Labels::from_column(theory.domain(), "y").unwrap());
     assert_eq!((found.exceptions.len(), found.twins), (2, Some([0, 1])));

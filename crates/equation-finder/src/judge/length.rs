@@ -95,7 +95,7 @@ pub(crate) fn of_fixed(value: f64, role: Role) -> f64 {
         (size, _) => {
             Simple::of(size).map_or(2.0 * USUAL, |Simple { numerator, denominator, pi }| {
                 let digits = libm::log(f64::from(numerator) * f64::from(denominator));
-                SIMPLE[role as usize] + 1.3 * digits + 2.5 * f64::from(pi.abs())
+                SIMPLE[role as usize] + 1.3 * digits + 3.0 * f64::from(pi.abs())
             })
         }
     }
@@ -109,15 +109,19 @@ pub(crate) fn simple_sizes(role: Role) -> &'static [(f64, f64)] {
                 move |n: u8| denominators.iter().map(move |&d| f64::from(n) / f64::from(d));
             (1..=most).flat_map(fractions)
         };
-        let plain = || over(&[1, 2, 3, 4, 5, 6, 8, 10], 10);
-        let with_pi = over(&[1, 2, 3, 4], 8).flat_map(|size| [size * PI, 1.0 / (size * PI)]);
+        // The more numbers there are to match, the more often a measured one would by chance.
+        let is_short =
+            |&size: &f64| Simple::of(size).is_some_and(|s| s.numerator * s.denominator <= 12);
+        let plain = over(&[1, 2, 3, 4, 5, 6, 8, 10], 10).filter(is_short);
+        let turns = [1.0, 2.0, 4.0, 8.0, 0.5, 0.25, 4.0 / 3.0];
+        let with_pi = turns.into_iter().flat_map(|size| [size * PI, 1.0 / (size * PI)]);
         let priced = |mut sizes: Vec<f64>, role| {
             sizes.sort_by(f64::total_cmp);
             sizes.dedup();
             sizes.into_iter().map(|size| (size, of_fixed(size, role))).collect()
         };
         let powers = over(&[1, 2, 3, 4, 5], 12).chain(over(&[10], 32)).collect();
-        [priced(plain().chain(with_pi).collect(), Role::Coefficient), priced(powers, Role::Power)]
+        [priced(plain.chain(with_pi).collect(), Role::Coefficient), priced(powers, Role::Power)]
     });
     &SIZES[role as usize]
 }

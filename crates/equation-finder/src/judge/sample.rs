@@ -6,7 +6,7 @@ use formula::{Data, Fit};
 use crate::Observations;
 use crate::deviation::dependences;
 use crate::equation::ROUNDING;
-use crate::noise::{Noise, settings_of, typical};
+use crate::noise::{Noise, last_digit, settings_of, typical};
 
 /// More settings than any form has constants.
 const PLENTY: usize = 128;
@@ -59,13 +59,15 @@ impl Sample {
         let is_stated = matches!(rows.noise, Noise::Stated(_));
         let squares = metrics::sum_pairs(&rows.target, &weights, |y, w| (y * w) * (y * w));
         let rounding = (ROUNDING * (squares / weights.len() as f64).sqrt()).max(1e-100);
+        // A form cannot be told to fit better than the target is written down.
+        let written = last_digit(&rows.target) / 8.0 * typical(&weights);
         Self {
             columns: rows.columns.iter().cloned().chain(scaled).collect(),
             target: rows.target.clone(),
             is_positive: rows.columns.iter().map(|xs| xs.iter().all(|&x| x >= 0.0)).collect(),
             settings: rows.settings(PLENTY),
             active: active(rows),
-            least_scale: if is_stated { rounding.max(1.0) } else { rounding },
+            least_scale: rounding.max(if is_stated { 1.0 } else { written }),
             rounding,
             weights,
             units,
@@ -106,6 +108,11 @@ impl Sample {
 
     pub(crate) fn evaluate(&self, sum: &Sum) -> Vec<f64> {
         sum.formula().evaluate(&self.columns, self.rows())
+    }
+
+    /// What is left of the target.
+    pub(crate) fn misses(&self, sum: &Sum) -> Vec<f64> {
+        self.target.iter().zip(self.evaluate(sum)).map(|(y, fitted)| y - fitted).collect()
     }
 
     /// The error that a fit's residuals suggest, in the weights' unit.

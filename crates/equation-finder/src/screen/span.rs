@@ -28,6 +28,11 @@ impl Span {
         span
     }
 
+    /// The share of a row's own value in what a fit within the span gives it.
+    pub(crate) fn leverage(&self, row: usize) -> f64 {
+        self.0.iter().map(|unit| unit[row] * unit[row]).sum()
+    }
+
     /// The part of `column` outside the span.
     #[inline(always)]
     pub(crate) fn reject(&self, mut column: Vec<f64>) -> Vec<f64> {

@@ -76,9 +76,7 @@ impl Extender<'_> {
     fn grafts(&self, sample: &Sample, from: &Candidate, count: usize) -> Vec<Sum> {
         let slopes = |sum: &Sum| sum.formula().differentiate(sample.columns(), &sample.weights);
         let span = Span::of(slopes(&loosen(from.sum.clone())));
-        let misses: Vec<_> =
-            sample.target.iter().zip(sample.evaluate(&from.sum)).map(|(y, f)| y - f).collect();
-        let residual = span.reject(times(&misses, &sample.weights));
+        let residual = span.reject(times(&sample.misses(&from.sum), &sample.weights));
         let query = |site: &Sum| {
             let sensitivity = slopes(&fill(site, &Term::new(Number::free(0.0), []))).remove(0);
             Query::new(&span, &residual, Some(&sensitivity))

@@ -5,6 +5,7 @@ mod enumeration;
 mod evolution;
 pub(crate) mod extension;
 pub(crate) mod motifs;
+mod peaks;
 mod products;
 mod rework;
 mod sums;
@@ -27,7 +28,7 @@ pub enum Stage {
     Monomials,
     /// A monomial times a few factors g(monomial).
     Products,
-    /// Sparse sums and ratios of terms, for y and for 1/y, y², 1/y² and log y.
+    /// Sparse sums and ratios of terms, for y and for 1/y, y², 1/y² and log y; and peaks.
     Sums,
     /// Every small form.
     Enumeration,
@@ -85,7 +86,10 @@ impl Stage {
         match self {
             Self::Monomials => products::monomials(context.sample),
             Self::Products => products::propose(screen),
-            Self::Sums => sums::propose(screen),
+            Self::Sums => {
+                [sums::propose(screen), sums::plain_sums(screen), peaks::propose(context.sample)]
+                    .concat()
+            }
             Self::Enumeration => enumeration::propose(screen),
             Self::Evolution => evolution::propose(screen),
         }
@@ -94,8 +98,9 @@ impl Stage {
 
 /// Products and sums once more, from far fewer building blocks, of which `motifs` come first.
 pub(crate) fn recombine(context: Context, motifs: &[Sum]) -> Vec<Sum> {
-    let context = Context { effort: context.effort * REVISION, motifs, ..context };
-    [Stage::Products, Stage::Sums].into_iter().flat_map(|stage| stage.propose(context)).collect()
+    let sample = &context.sample.head(SCREEN_ROWS);
+    let context = Context { effort: context.effort * REVISION, motifs, sample, ..context };
+    [products::propose(context), sums::propose(context)].concat()
 }
 
 /// Forms that differ from the leader in one part.

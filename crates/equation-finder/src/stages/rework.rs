@@ -57,9 +57,9 @@ fn parts(whole: &Sum) -> Vec<(Sum, Sum)> {
 fn wanted(sample: &Sample, site: &Sum, part: &Sum) -> Sample {
     let whole = fill(&site.frozen(), &bracket(Number::free(1.0), part.frozen()));
     let log_slopes = whole.formula().differentiate(sample.columns(), &sample.weights).remove(0);
-    let (fitted, values) = (sample.evaluate(&whole), sample.evaluate(part));
+    let (misses, values) = (sample.misses(&whole), sample.evaluate(part));
     let row = |row: usize| {
-        let miss = (sample.target[row] - fitted[row]) * sample.weights[row];
+        let miss = misses[row] * sample.weights[row];
         let change = libm::exp((miss / log_slopes[row]).clamp(-REACH, REACH));
         let (value, weight) = (values[row] * change, (log_slopes[row] / values[row]).abs());
         if (value * weight).is_finite() { (value, weight) } else { (0.0, 0.0) }

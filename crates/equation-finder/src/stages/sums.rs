@@ -126,13 +126,12 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     if !common.is_empty() && !rest.is_empty() {
         forms.extend(beside(context, &common, &rest));
     }
-    forms.extend(plain_sums(context));
     forms
 }
 
 /// Sums of the very simplest summands, with a wide beam. Two that each have a rate to be guessed,
 /// such as two exponentials, look poor until they are fitted, and would drown among thousands.
-fn plain_sums(context: Context) -> Vec<Sum> {
+pub(super) fn plain_sums(context: Context) -> Vec<Sum> {
     let sample = context.sample;
     let terms = context.terms(&sample.active, 1 + 2 * sample.active.len(), 4);
     let summands = Summands::new(&terms);

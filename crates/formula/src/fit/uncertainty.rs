@@ -14,6 +14,8 @@ const UNDETERMINED: f64 = 1e-14;
 pub struct Uncertainty {
     /// Each constant's standard error.
     pub errors: Vec<f64>,
+    /// What each would be if all the other constants were known.
+    pub errors_alone: Vec<f64>,
     correlations: DMatrix<f64>,
 }
 
@@ -31,6 +33,7 @@ impl Fit {
         let norms = Vec::from_iter(rows.iter().map(|row| row.norm()));
         Uncertainty {
             errors: (0..k).map(|slot| scale * norms[slot] / lengths[places[slot]]).collect(),
+            errors_alone: places.iter().map(|&place| scale / lengths[place]).collect(),
             correlations: DMatrix::from_fn(k, k, |a, b| {
                 rows[a].dot(&rows[b]) / norms[a] / norms[b]
             }),

@@ -65,10 +65,7 @@ fn product(factors: Vec<Formula>) -> Option<Formula> {
 impl Fraction {
     /// The size of a fixed number.
     fn of(value: f64) -> Self {
-        // Tenths read better as decimals.
-        let is_decimal = |simple: &Simple| simple.pi == 0 && simple.denominator == 10;
-        let simple = Simple::of(value).filter(|simple| !is_decimal(simple));
-        let Some(Simple { numerator, denominator, pi }) = simple else {
+        let Some(Simple { numerator, denominator, pi }) = Simple::of(value) else {
             return Self { above: vec![number(value.abs())], below: Vec::new() };
         };
         let side = |integer: u32, has_pi: bool| {

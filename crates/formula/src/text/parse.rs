@@ -109,9 +109,23 @@ impl Grammar<'_> {
         if let Some(sign) = opt(symbol(['+', '-'])).parse_next(input)? {
             return deeper(input).map(|operand| if sign == '-' { -operand } else { operand });
         }
+        let exponent = |input: &mut &str| {
+            preceded((multispace0, alt(("**", "^"))), cut_err(deeper)).parse_next(input)
+        };
+        if let Some(exponent) = opt(preceded((multispace0, 'e'), exponent)).parse_next(input)? {
+            return Ok(self.power_of_e(exponent));
+        }
         let base = self.atom(input, depth)?;
-        let exponent = opt(preceded((multispace0, alt(("**", "^"))), cut_err(deeper)));
-        Ok({ exponent }.parse_next(input)?.into_iter().fold(base, Formula::power))
+        Ok(opt(exponent).parse_next(input)?.into_iter().fold(base, Formula::power))
+    }
+
+    /// `e^x` is the exponential, but `e^2` may be a charge squared.
+    fn power_of_e(&self, exponent: Formula) -> Formula {
+        match self.column("e") {
+            Some(column) => column.power(exponent),
+            None if exponent.variables().next().is_some() => exponent.call(Function::Exp),
+            None => self.constant("e").power(exponent),
+        }
     }
 
     fn atom(&self, input: &mut &str, depth: usize) -> ModalResult<Formula> {
@@ -140,7 +154,14 @@ impl Grammar<'_> {
     }
 
     fn call(&self, name: &str, argument: Formula) -> Formula {
-        let name = if name == "ln" { "log" } else { name };
+        let name = match name {
+            "ln" => "log",
+            "log10" => {
+                return argument.call(Function::Log)
+                    / Formula::leaf(Op::Number(10.0)).call(Function::Log);
+            }
+            _ => name,
+        };
         match Function::ALL.into_iter().find(|function| function.name() == name) {
             Some(function) => argument.call(function),
             None => self.refuse(ParseError::UnknownFunction(name.into())),

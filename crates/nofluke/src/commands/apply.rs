@@ -18,7 +18,7 @@ use crate::search::Threads;
 ///
 /// The columns default to those that the model was fitted with, where the file has them.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  nofluke apply rule.nofluke new-offers.csv")]
+#[command(after_help = "Example:\n  nofluke apply rule.nofluke episodes.csv --output choices.csv")]
 pub(crate) struct Args {
     /// A file that --save wrote
     model: PathBuf,

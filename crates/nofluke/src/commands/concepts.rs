@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Explain the categories in this column
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["integers", "explain"])]
     target: Option<String>,
+    /// Use these columns, though they look like names or serial numbers
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["integers", "theory"])]
+    keep: Vec<String>,
     /// Explain these groups of entities, as in '1,4|2,3,5'; * stands for all the others
     #[arg(long, value_name = "PARTITION")]
     explain: Option<String>,
@@ -106,7 +109,9 @@ fn source(args: &Args, quiet: bool) -> anyhow::Result<(Source, Option<String>)> 
         name.as_ref().map(|name| sheet.find(option, name)).transpose()
     };
     let (entity, target) = (find("--entity", &args.entity)?, find("--target", &args.target)?);
-    let table = Table::new(&sheet.frame, entity, target)
+    let kept =
+        args.keep.iter().map(|name| sheet.find("--keep", name)).collect::<Result<Vec<_>, _>>()?;
+    let table = Table::new(&sheet.frame, entity, target, &kept)
         .map_err(|error| located(&error, file, Some(&sheet)))?;
     note_columns(&sheet, &table, entity, quiet);
     let heading = target.map(|at| sheet.frame.columns[at].name.clone());
@@ -144,7 +149,7 @@ fn control(args: &Args, settings: &Settings) -> Result<Option<Coverage>, Error> 
 fn note_columns(sheet: &Sheet, table: &Table, entity: Option<usize>, quiet: bool) {
     if !quiet && !table.naming_columns().is_empty() {
         let names: Vec<_> = table.naming_columns().iter().map(|name| format!("{name:?}")).collect();
-        eprintln!("Set aside as names or serial numbers: {}", names.join(", "));
+        eprintln!("Set aside as names or serial numbers (--keep uses them): {}", names.join(", "));
     }
     for (at, Column { cells, .. }) in sheet.frame.columns.iter().enumerate() {
         let is_varied = matches!(cells, Cells::Labels { levels, .. } if levels.len() > FEW_LABELS);

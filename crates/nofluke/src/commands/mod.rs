@@ -2,6 +2,7 @@
 
 pub(crate) mod apply;
 mod blend;
+pub(crate) mod completions;
 pub(crate) mod concepts;
 pub(crate) mod equation;
 pub(crate) mod experiment;

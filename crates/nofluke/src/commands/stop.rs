@@ -16,9 +16,7 @@ use crate::search::Search;
 /// With an id column, each series is one episode. Without one, episodes are windows of one long
 /// series. An episode's first value is its original.
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  nofluke stop offers.csv --id house --may-decline --save rule.nofluke"
-)]
+#[command(after_help = "Example:\n  nofluke stop episodes.csv --may-decline --save rule.nofluke")]
 pub(crate) struct Args {
     /// What the chosen value pays
     #[arg(long, value_enum, default_value_t = Pays::Gain)]

@@ -113,3 +113,16 @@ fn bad_input_is_refused_with_a_next_step() {
         assert_eq!(desk.run(usage).status.code(), Some(2), "{usage}");
     }
 }
+
+#[test]
+fn a_stepped_variable_is_set_aside_as_a_serial_number_unless_it_is_kept() {
+    let desk = Desk::new();
+    let rows =
+        (10..50).map(|t| format!("{t},{},{}\n", t % 2, if t > 30 { "liquid" } else { "solid" }));
+    desk.write("m.csv", format!("temp,odd,state\n{}", rows.collect::<String>()));
+    let is_exact = |options| {
+        desk.json(&format!("concepts m.csv --target state {options}"))["explanation"]["exact"]
+            == true
+    };
+    assert!(!is_exact("") && is_exact("--keep temp"));
+}

@@ -63,3 +63,15 @@ fn bad_errors_and_forms_get_one_clear_message() {
     refuses("--form a*x --start b=1", "--start names \"b\"");
     refuses("--form log(-x)", "line 2");
 }
+
+#[test]
+fn counters_error_bars_and_constant_columns_are_told_from_variables() {
+    let desk = Desk::new();
+    for error in ["err", "SE", "σ", "dI", "u(I)", "Ierr"] {
+        let rows = (1..=12).map(|n| format!("{n},{},{},0.1,20\n", 2 * n, 0.74 * f64::from(n)));
+        desk.write("t.csv", format!("trial,V,I,{error},room\n{}", rows.collect::<String>()));
+        let found = desk.json("equation t.csv");
+        assert_eq!((&found["target"], &found["error"]["kind"]), (&"I".into(), &"column".into()));
+        assert_eq!(found["equation"]["form"], "c1*V", "{error}");
+    }
+}

@@ -5,6 +5,7 @@ mod equation;
 mod experiment;
 mod forecast;
 mod generate;
+mod manual;
 mod paper;
 mod stop;
 

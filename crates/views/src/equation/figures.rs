@@ -56,7 +56,7 @@ pub(super) fn fit(labels: &Labels, equation: &Equation, rows: &Observations) -> 
 }
 
 /// Each row's miss, in measurement errors.
-pub(crate) fn standard_residuals(equation: &Equation, rows: &Observations) -> Vec<f64> {
+fn standard_residuals(equation: &Equation, rows: &Observations) -> Vec<f64> {
     let values = equation.formula.evaluate(rows.columns(), rows.rows());
     let errors = equation.measurement_errors(&values);
     pairs(rows.target(), &values)
@@ -106,4 +106,16 @@ pub(super) fn front(front: &[FrontPoint], equation: &Equation) -> Figure {
             .dots("Best of its size", Ink::Blue, points())
             .rule("The chosen equation", Ink::Red, equation.formula.size() as f64);
     Figure::new("front", "Past the chosen size, more nodes buy too little.").panel(panel)
+}
+
+/// The residuals against the variable with which they deviate most, for a terminal.
+pub(super) fn deviation(
+    labels: &Labels,
+    equation: &Equation,
+    rows: &Observations,
+) -> Option<Panel> {
+    let column = equation.deviations.first()?.column;
+    let title = format!("Residuals, in measurement errors, as {} rises", labels.list([column]));
+    let residuals = standard_residuals(equation, rows);
+    Some(Panel::new(title, "", "").dots("", Ink::Red, pairs(&rows.columns()[column], &residuals)))
 }

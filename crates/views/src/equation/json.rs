@@ -77,7 +77,11 @@ fn search(labels: &Labels, finding: &Finding) -> Value {
         let python = point.formula.print_exact(Style::Python, &labels.inputs);
         json!({ "size": point.formula.size(), "misfit": point.misfit, "python": python })
     });
+    let outliers = finding.outliers.as_ref().map(|outliers| {
+        json!({ "rows": outliers.rows, "equation_without": labels.numbered(&outliers.equation) })
+    });
     json!({
+        "outliers": outliers,
         "rivals": Value::from_iter(rivals),
         "unsnapped": unsnapped,
         "generalisation": generalisation,
@@ -102,14 +106,10 @@ impl Fitted<'_> {
             "rows": self.rows.rows(),
             "skipped_rows": self.skipped,
         });
-        if let (Origin::Search(finding), Some(json)) = (self.origin, json.as_object_mut()) {
-            json.extend(
-                search(self.labels, finding)
-                    .as_object()
-                    .into_iter()
-                    .flatten()
-                    .map(|(k, v)| (k.clone(), v.clone())),
-            );
+        if let Origin::Search(finding) = self.origin
+            && let Value::Object(found) = search(self.labels, finding)
+        {
+            found.into_iter().for_each(|(key, value)| json[key] = value);
         }
         json
     }

@@ -7,7 +7,7 @@ pub mod steps;
 pub(crate) mod wording;
 
 pub use applied::Applied;
-use equation_finder::{Equation, Finding, Observations, Verdict};
+use equation_finder::{Equation, Finding, Observations, Outliers, Verdict};
 use formula::Style;
 use report::{Cell, Document, Table};
 use serde::Serialize;
@@ -152,9 +152,24 @@ impl Fitted<'_> {
         (!finding.rivals.is_empty()).then_some(table)
     }
 
+    fn outliers(&self, outliers: &Outliers) -> String {
+        let values =
+            outliers.rows.iter().map(|&row| Cell::exact(self.rows.target()[row]).to_string());
+        format!(
+            "Check {} where {} is {}, far from a law that suits all the others. The form was chosen \
+            from the others, which alone give:",
+            if outliers.rows.len() == 1 { "the row" } else { "the rows" },
+            self.labels.target,
+            Vec::from_iter(values).join(", "),
+        )
+    }
+
     /// Adds the equation and its verdict.
     pub fn state(&self, page: &mut Document) {
         page.code(self.labels.equation(self.equation())).paragraph(self.verdict());
+        if let Origin::Search(Finding { outliers: Some(outliers), .. }) = self.origin {
+            page.paragraph(self.outliers(outliers)).code(self.labels.equation(&outliers.equation));
+        }
     }
 
     /// How it was found one variable at a time, if it was.
@@ -175,6 +190,8 @@ impl Presentation for Fitted<'_> {
     fn summary(&self) -> Document {
         let mut page = Document::new("");
         self.describe(&mut page, RIVALS_SHOWN, 1);
+        let deviation = figures::deviation(self.labels, self.equation(), self.rows);
+        deviation.iter().fold(&mut page, Document::sketch);
         page
     }
 

@@ -6,7 +6,7 @@ use formula::{Formula, Names, Style};
 use crate::words::{counted, grouped, p_value};
 
 /// The most significant digits that are shown of a constant.
-const MAX_DIGITS: i32 = 10;
+const MAX_DIGITS: i32 = 12;
 
 /// What the variables and the target of an equation are called.
 #[derive(Debug, Clone)]
@@ -78,13 +78,19 @@ pub(crate) fn digits(value: f64, count: i32) -> String {
     }
 }
 
-/// A constant down to the second digit of its error.
-pub(crate) fn justified(Constant { value, error, .. }: Constant) -> String {
-    match error {
-        _ if value == 0.0 || error.is_nan() => digits(value, 6),
+/// A constant down to the second digit of its error, or further if rounding would spoil the fit.
+pub(crate) fn justified(Constant { value, error, resolution, .. }: Constant) -> String {
+    if value == 0.0 || error.is_nan() {
+        return digits(value, 6);
+    }
+    let last = magnitude(error).saturating_sub(1).min(magnitude(resolution));
+    match magnitude(value).saturating_sub(last).saturating_add(1) {
+        count @ ..=MAX_DIGITS => digits(value, count.max(2)),
+        // The data are exact, and trailing zeros would say nothing.
         _ => {
-            let count = magnitude(value).saturating_sub(magnitude(error)).saturating_add(2);
-            digits(value, count.clamp(2, MAX_DIGITS))
+            let most = digits(value, MAX_DIGITS);
+            let mut shorter = (1..MAX_DIGITS).map(|count| digits(value, count));
+            shorter.find(|text| text.parse::<f64>() == most.parse()).unwrap_or(most)
         }
     }
 }
@@ -120,7 +126,7 @@ pub(crate) fn verdict(equation: &Equation, subject: &str) -> String {
             {
                 format!(
                     "Untested: the measurement error is unknown, so a scatter{size} about the equation \
-                 stands in for it. Give --sigma, or repeat some settings, for a verdict."
+                 stands in for it. A verdict needs a stated error, or repeats that differ."
                 )
             }
             _ => "Untested: it has a constant for each setting, so it could not fail.".into(),
@@ -140,10 +146,14 @@ pub(crate) fn verdict(equation: &Equation, subject: &str) -> String {
 
 #[test]
 fn constants_show_the_digits_that_their_errors_justify() {
-    let show = |value, error| justified(Constant { value, error, interval: [0.0; 2] });
+    let show =
+        |value, error| justified(Constant { value, error, resolution: error, interval: [0.0; 2] });
+    let correlated =
+        Constant { value: 0.012346, error: 0.004, resolution: 2e-5, interval: [0.0; 2] };
+    assert_eq!(justified(correlated), "0.01235");
     assert_eq!(show(6.67412, 0.003), "6.6741");
     assert_eq!(show(6.67412e-11, 3e-13), "6.674e-11");
     assert_eq!(show(14071.3, 420.0), "14070");
     assert_eq!(show(0.09996, 0.02), "0.10");
-    assert_eq!(show(1.5, 0.0), "1.500000000");
+    assert_eq!(show(1.5, 0.0), "1.5");
 }

@@ -73,3 +73,13 @@ pub(super) fn backtest(series: &Series, forecasts: &[(usize, f64)]) -> Figure {
         .x_ticks(|index| series.grid.label(index));
     Figure::new("backtest", "Each forecast was made from earlier points only.").panel(panel)
 }
+
+/// The latest values and the forecast, for a terminal.
+pub(super) fn sketch(Ahead { series, outlook, .. }: Ahead) -> Panel {
+    let first = outlook.start.saturating_sub((5 * outlook.values.len()).max(40));
+    let values = [&series.values[first..outlook.start], &outlook.values].concat();
+    let title =
+        format!("From {}, with the forecast after the dotted line", series.grid.label(first));
+    let panel = Panel::new(title, "", "").line("", Ink::Blue, indexed(first, &values));
+    panel.rule("", Ink::Grey, outlook.start as f64 - 1.0)
+}

@@ -73,7 +73,12 @@ impl Fitted<'_> {
         let p = evidence.p_value.map(|p| format!(" ({})", p_value(p))).unwrap_or_default();
         let verdict = match evidence.verdict {
             Verdict::Law => {
-                format!("A law: on {unseen}, the past predicts the next move beyond any drift{p}.")
+                let [ours, last] = [evidence.forecaster, evidence.last_value]
+                    .map(|scores| self.ahead(index).amount(scores.mae));
+                format!(
+                    "A law: on {unseen}, the past predicts the next move beyond any drift{p}. It \
+                    misses by {ours} on average, and the last value by {last}."
+                )
             }
             Verdict::Luck => format!(
                 "Luck: on {unseen}, there is no evidence that the past predicts the next move beyond any drift{p}."
@@ -178,11 +183,8 @@ impl Presentation for Fitted<'_> {
             self.overview(&mut page, SHOWN);
             return page;
         }
-        page.paragraph(self.verdict(0)).table(self.ahead(0).table(SHOWN_STEPS));
-        self.add_rule(0, &mut page);
-        if self.series[0].1.evidence.points > 0 {
-            page.table(self.held_out(0));
-        }
+        page.paragraph(self.verdict(0)).sketch(&figures::sketch(self.ahead(0)));
+        self.add_rule(0, page.table(self.ahead(0).table(SHOWN_STEPS)));
         page
     }
 

@@ -8,9 +8,9 @@ use dataset::Series;
 use forecaster::{Forecaster, Machine, Outlook, Season, SeasonSource};
 use report::{Cell, Table};
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::{amount, forecast_columns, row};
+use crate::{amount, forecast_columns, row, steps_json};
 pub use applied::{Applied, Prediction};
 pub use fitted::Fitted;
 
@@ -39,11 +39,7 @@ impl Ahead<'_> {
     }
 
     fn json(self) -> Value {
-        let step = |(time, figures): (String, Vec<f64>)| -> Value {
-            let cells = [json!(time)].into_iter().chain(figures.into_iter().map(Value::from));
-            forecast_columns(self.levels).zip(cells).collect()
-        };
-        self.steps().map(step).collect()
+        steps_json(self.steps(), self.levels)
     }
 
     fn amount(self, value: impl Into<Option<f64>>) -> Cell {

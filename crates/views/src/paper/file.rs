@@ -23,7 +23,7 @@ impl Presentation for Runs<'_> {
         if let [run] = &self.runs[..] {
             page.paragraph(run.finding()).code(run.outcome.champion.tree.to_string());
             page.table(run.audit_table()).paragraph(run.shuffle_finding());
-            page.table(run.table_4()).table(outlook_table(run, self.levels));
+            page.table(outlook_table(run, self.levels));
         } else {
             page.table(overview(&self.runs));
         }
@@ -38,8 +38,9 @@ impl Presentation for Runs<'_> {
         let columns = ["id".into()].into_iter().chain(forecast_columns(self.levels));
         let mut table = Table::new("Forecasts", columns);
         for run in &self.runs {
-            for cells in outlook_rows(run, self.levels, &Cell::exact, &Cell::exact) {
-                table.push(row![run.series.id.as_str()].into_iter().chain(cells));
+            for (time, figures) in run.steps_ahead(self.levels) {
+                let figures = figures.into_iter().map(Cell::exact);
+                table.push(row![run.series.id.as_str(), time].into_iter().chain(figures));
             }
         }
         table
@@ -65,25 +66,12 @@ impl Presentation for Runs<'_> {
 
 fn outlook_table(run: &Run, levels: &[f64]) -> Table {
     let mut table = Table::new("The mean of 1,000 paths past the end", forecast_columns(levels));
-    let rows = outlook_rows(run, levels, &|value| run.amount(value, 2), &|p| Cell::fixed(p, 2));
-    rows.into_iter().for_each(|cells| table.push(cells));
+    for (time, figures) in run.steps_ahead(levels) {
+        let cell =
+            |(at, figure)| if at == 1 { Cell::fixed(figure, 2) } else { run.amount(figure, 2) };
+        table.push(row![time].into_iter().chain(figures.into_iter().enumerate().map(cell)));
+    }
     table.note("The bands are the spread of the machine's own paths, and are not calibrated.")
-}
-
-fn outlook_rows(
-    run: &Run,
-    levels: &[f64],
-    amount: &dyn Fn(Option<f64>) -> Cell,
-    chance: &dyn Fn(f64) -> Cell,
-) -> Vec<Vec<Cell>> {
-    let (series, outlook) = (run.series, &run.outcome.outlook);
-    let rows = (run.split.points()..).zip(&outlook.steps).map(|(index, paths)| {
-        let bounds = levels.iter().flat_map(|level| paths.central(level / 100.0));
-        let first =
-            row![series.grid.label(index), amount(paths.mean()), chance(outlook.p_up(paths))];
-        first.into_iter().chain(bounds.map(amount)).collect()
-    });
-    rows.collect()
 }
 
 fn overview(runs: &[Run]) -> Table {

@@ -4,6 +4,7 @@ use quantum_ops::Direction;
 use serde_json::{Value, json};
 
 use super::Run;
+use crate::steps_json;
 
 impl Run<'_> {
     /// The champion, its fit and the audit.
@@ -42,7 +43,7 @@ impl Run<'_> {
             "finding": self.finding(),
             "rule": self.outcome.champion.tree.to_string(),
             "cut_short": self.cut_short,
-            "forecast": self.outlook_rows(levels).collect::<Value>(),
+            "forecast": steps_json(self.steps_ahead(levels), levels),
             "paper": paper,
         })
     }
@@ -58,21 +59,6 @@ impl Run<'_> {
                 "belief": belief,
                 "calculated": pass.calculated[step],
             })
-        })
-    }
-
-    fn outlook_rows(&self, levels: &[f64]) -> impl Iterator<Item = Value> {
-        let outlook = &self.outcome.outlook;
-        outlook.steps.iter().enumerate().map(move |(step, paths)| {
-            let time = self.series.grid.label(self.split.points() + step);
-            let mut row =
-                json!({ "time": time, "value": paths.mean(), "p_up": outlook.p_up(paths) });
-            for &level in levels {
-                let [low, high] = paths.central(level / 100.0);
-                row[format!("lo{level}")] = low.into();
-                row[format!("hi{level}")] = high.into();
-            }
-            row
         })
     }
 }

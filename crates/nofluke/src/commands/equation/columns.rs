@@ -9,10 +9,7 @@ use table_io::Sheet;
 use views::equation::Labels;
 
 use super::Args;
-
-/// Words that mark a column as an error bar.
-const ERROR_WORDS: [&str; 9] =
-    ["sigma", "error", "err", "stderr", "sd", "std", "stdev", "uncertainty", "unc"];
+use super::roles::{is_counter, is_error_of, varies};
 
 /// What `--sigma` says.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,18 +26,6 @@ pub(super) struct Selection<'a> {
     target: usize,
     inputs: Vec<usize>,
     pub(super) error: Error,
-}
-
-fn words(name: &str) -> Vec<String> {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(str::to_lowercase).collect()
-}
-
-/// Whether `name` is `target`'s own with a word for an error, as `period_err` is.
-fn is_error_of(name: &str, target: &str) -> bool {
-    let (marks, rest): (Vec<_>, Vec<_>) =
-        words(name).into_iter().partition(|word| ERROR_WORDS.contains(&word.as_str()));
-    marks.len() == 1 && !rest.is_empty() && words(target).starts_with(&rest)
 }
 
 impl Error {
@@ -65,13 +50,14 @@ impl<'a> Selection<'a> {
         let mut numeric: Vec<_> =
             (0..sheet.frame.columns.len()).filter(|&c| sheet.is_numeric(c)).collect();
         numeric.retain(|&column| stated != Some(Error::Column(column)));
-        let is_error_bar =
-            |column: usize| numeric.iter().any(|&other| is_error_of(name(column), name(other)));
+        let is_free = |column: &usize| !named.contains(column);
+        let is_error_bar = |column| numeric.iter().any(|&other| is_error_of(sheet, column, other));
+        let is_measured = |&column: &usize| !is_error_bar(column) && !is_counter(sheet, column);
+        let measured: Vec<_> = numeric.iter().copied().filter(is_measured).collect();
         let target = match &args.target {
             Some(target) => sheet.find("--target", target)?,
-            None => *numeric
-                .iter()
-                .rfind(|&&column| !named.contains(&column) && !is_error_bar(column))
+            None => (measured.iter().copied().filter(is_free))
+                .max_by_key(|&column| varies(sheet, column))
                 .with_context(|| {
                     format!(
                         "{}: no column of numbers is left to be the target",
@@ -81,9 +67,10 @@ impl<'a> Selection<'a> {
         };
         let own_bar = numeric
             .iter()
-            .find(|&&column| is_error_of(name(column), name(target)) && !named.contains(&column));
-        let error =
-            stated.or(own_bar.map(|&column| Error::Column(column))).unwrap_or(Error::Unstated);
+            .copied()
+            .filter(is_free)
+            .find(|&column| is_error_of(sheet, column, target));
+        let error = stated.or(own_bar.map(Error::Column)).unwrap_or(Error::Unstated);
         ensure!(
             error != Error::Column(target),
             "--sigma names the target; give the column of its errors"
@@ -93,9 +80,14 @@ impl<'a> Selection<'a> {
             "--inputs holds the target, {:?}; leave it out",
             name(target)
         );
-        let others =
-            numeric.iter().copied().filter(|&column| column != target && !is_error_bar(column));
-        let mut inputs = if named.is_empty() { others.collect() } else { named };
+        // A counter is an input only if there is no other, or if a formula may name it.
+        let has_counters = args.form.is_some() || measured.iter().all(|&column| column == target);
+        let is_input = |&column: &usize| {
+            column != target
+                && (measured.contains(&column) || has_counters && !is_error_bar(column))
+        };
+        let others = numeric.iter().copied().filter(is_input).collect();
+        let mut inputs = if named.is_empty() { others } else { named.clone() };
         inputs.sort_unstable();
         inputs.dedup();
         ensure!(
@@ -116,10 +108,12 @@ impl<'a> Selection<'a> {
         Labels { inputs, target: self.name(self.target) }
     }
 
-    /// Drops each input that has an empty or bad cell, unless its place `is_needed`.
+    /// Drops each input that is a counter or has an empty or bad cell, unless its place `is_needed`.
     pub(super) fn keep_complete_or(&mut self, is_needed: impl Fn(usize) -> bool) {
-        let is_complete =
-            |column| self.sheet.numbers(column).is_ok_and(|all| all.iter().all(|x| !x.is_nan()));
+        let is_complete = |column| {
+            !is_counter(self.sheet, column)
+                && self.sheet.numbers(column).is_ok_and(|all| all.iter().all(|x| !x.is_nan()))
+        };
         let kept = self
             .inputs
             .iter()

@@ -1,5 +1,6 @@
 mod columns;
 mod form;
+mod roles;
 
 use std::path::PathBuf;
 
@@ -21,7 +22,7 @@ use crate::search::Search;
 /// their settings.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  nofluke equation pendulum.csv --target period --sigma 1%\n  \
-    nofluke equation decay.csv --form 'a*exp(-k*t)'")]
+    nofluke equation decay.csv --form 'a*exp(-t/tau) + b'")]
 pub(crate) struct Args {
     /// A CSV, .xlsx or .ods file, or - for standard input
     file: PathBuf,

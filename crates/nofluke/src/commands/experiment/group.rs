@@ -45,7 +45,8 @@ pub(super) fn guard() -> io::Result<()> {
 mod system {
     use std::os::unix::process::CommandExt;
 
-    use rustix::process::{Pid, Signal, kill_process_group};
+    use nix::sys::signal::{Signal, killpg};
+    use nix::unistd::Pid;
 
     use super::*;
 
@@ -55,8 +56,7 @@ mod system {
     }
 
     pub(super) fn kill(leader: u32) -> io::Result<()> {
-        let leader = Pid::from_raw(leader as i32).ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(kill_process_group(leader, Signal::KILL)?)
+        Ok(killpg(Pid::from_raw(leader as i32), Signal::SIGKILL)?)
     }
 }
 

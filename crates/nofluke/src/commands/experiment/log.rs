@@ -48,7 +48,7 @@ impl Log {
             let mut bytes = Vec::new();
             file.read_to_end(&mut bytes)?;
             let header = line(names.iter().map(String::as_str).chain(OWN_COLUMNS))?;
-            let whole = without_torn_row(&bytes, &header, fingerprint.len());
+            let whole = without_torn_row(&bytes, &header, names.len());
             let (measurements, last) = parse(whole, names)?;
             ensure!(
                 is_same_apparatus || last.is_none_or(|last| last == fingerprint),
@@ -88,14 +88,16 @@ fn line(fields: impl IntoIterator<Item = impl AsRef<[u8]>>) -> io::Result<Vec<u8
     writer.into_inner().map_err(|error| error.into_error())
 }
 
-/// The log without a last line that a crash cut off. A row is whole once its fingerprint is.
-fn without_torn_row<'a>(bytes: &'a [u8], header: &[u8], fingerprint_length: usize) -> &'a [u8] {
+/// The log without a last line that a crash cut off before the end of its fingerprint.
+fn without_torn_row<'a>(bytes: &'a [u8], header: &[u8], variables: usize) -> &'a [u8] {
     let Some(end) = bytes.iter().rposition(|&byte| byte == b'\n') else {
         return if header.starts_with(bytes) { &[] } else { bytes };
     };
-    let last_field = bytes[end + 1..].rsplit(|&byte| byte == b',').next().unwrap_or_default();
-    let is_whole = last_field.starts_with(b"x") && last_field.len() >= fingerprint_length;
-    if is_whole { bytes } else { &bytes[..=end] }
+    let is_torn = match bytes[end + 1..].split(|&byte| byte == b',').nth(variables + 1) {
+        Some([b'x', digits @ ..]) => digits.len() < 8,
+        field => field.is_none_or(<[u8]>::is_empty),
+    };
+    if is_torn { &bytes[..=end] } else { bytes }
 }
 
 /// The measurements, and the fingerprint of the last.
@@ -103,7 +105,8 @@ fn parse(bytes: &[u8], names: &[String]) -> anyhow::Result<(Vec<Measurement>, Op
     let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(bytes);
     let columns = Vec::from_iter(names.iter().map(String::as_str).chain(OWN_COLUMNS));
     ensure!(
-        bytes.is_empty() || reader.byte_headers()? == &columns,
+        bytes.is_empty()
+            || reader.byte_headers()?.iter().eq(columns.iter().map(|name| name.as_bytes())),
         "it is not this experiment's log, whose columns are {}; choose a new --log",
         columns.join(", ")
     );

@@ -107,7 +107,7 @@ impl Running {
         let value = answer.parse().ok().filter(|value: &f64| value.abs() <= 1e100);
         value.with_context(|| {
             format!(
-                "it answered {answer:?}, which is not a finite number; mend it, or narrow --vary"
+                "it answered {answer:?}, which is not a number within ±1e100; mend it, or narrow --vary"
             )
         })
     }
