@@ -161,7 +161,7 @@ fn search(
             rows,
             rough_weights(&rows.noise.sigma_like(&equation.sigma, &rows.target), &rows.target),
         );
-        outlier::suspect(&sample, simpler.iter().chain([leader]))
+        outlier::suspect(&sample, leader, &simpler)
     });
     let finding = Finding {
         outliers: None,

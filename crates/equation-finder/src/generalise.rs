@@ -272,7 +272,8 @@ impl Generaliser<'_> {
             }
             laws.insert(slot, law);
         }
-        Some(with_constant(&form, |slot| laws.get(&slot).cloned()))
+        // The normal form gives the laws' constants slots of their own.
+        Some(with_constant(&form, |slot| laws.get(&slot).cloned()).normal_form().formula())
     }
 
     /// The best form for all slices, and how many of their own forms they all accept.

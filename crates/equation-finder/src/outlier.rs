@@ -2,7 +2,12 @@
 //!
 //! Left in, such a row buys a term with a pole beside it, which fits and predicts nonsense.
 
-use crate::judge::{Candidate, SEARCH, Sample};
+use std::collections::BTreeSet;
+
+use formula::normal::Sum;
+
+use crate::judge::{Candidate, SEARCH, Sample, loosen};
+use crate::rewrite::prunings;
 use crate::screen::{Span, times};
 
 /// With fewer rows, a lone one may be the only witness of a real effect.
@@ -10,33 +15,55 @@ pub(crate) const MIN_ROWS: usize = 12;
 /// The most rows that are set aside.
 pub(crate) const MAX_OUTLIERS: usize = 3;
 /// The nats that it costs to call some row an outlier, beside saying which and by how much.
-const PRICE: f64 = 7.0;
+const PRICE: f64 = 5.0;
 
-/// The row without which one of `forms` would rank better than any of them does with it.
-pub(crate) fn suspect<'a>(
-    sample: &Sample,
-    forms: impl Iterator<Item = &'a Candidate>,
-) -> Option<usize> {
-    let fitted: Vec<_> = forms.filter_map(|form| sample.judge(form.sum.clone(), SEARCH)).collect();
+/// A row is looked into if its deleted residual is this many times the largest that chance
+/// usually gives, or if its leverage is this high.
+const DISCORDANT: f64 = 1.2;
+const PIVOTAL: f64 = 0.5;
+
+/// The row without which the leader, a part of it, or one of the `simpler` forms would rank better
+/// than any of them does with it.
+pub(crate) fn suspect(sample: &Sample, leader: &Candidate, simpler: &[Candidate]) -> Option<usize> {
+    let forms = [leader].into_iter().chain(simpler).map(|form| form.sum.clone());
+    let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, SEARCH)).collect();
     let best = fitted.iter().map(Candidate::rank).fold(f64::MAX, f64::min);
-    let without = fitted.iter().filter_map(|candidate| {
-        let (row, gain) = most_discordant(sample, candidate)?;
-        let mut fit = candidate.fit.clone();
-        fit.chi_square = (fit.chi_square - gain).max(0.0);
-        let size = libm::log1p(gain.sqrt() / sample.scale(&fit));
-        let price = PRICE + libm::log(sample.rows() as f64) + size;
-        Some((sample.misfit(&fit) + candidate.length + price, row))
-    });
-    without.filter(|&(rank, _)| rank < best).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
+    let rows = BTreeSet::from_iter(fitted.iter().flat_map(|fit| notable_rows(sample, fit)));
+    let forms =
+        fitted.into_iter().map(|fit| fit.sum).chain(prunings(&leader.sum).into_iter().map(loosen));
+    let forms: Vec<_> = forms.collect();
+    let ranked = rows.into_iter().map(|row| (rank_without(sample, row, &forms), row));
+    ranked.filter(|&(rank, _)| rank < best).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
 }
 
-/// The row whose removal would lower chi-square most, and by how much: its residual squared, over
-/// one less its leverage.
-fn most_discordant(sample: &Sample, candidate: &Candidate) -> Option<(usize, f64)> {
+/// The row that a form misses by most, and the one on which it leans most, if either stands out.
+fn notable_rows(sample: &Sample, candidate: &Candidate) -> impl Iterator<Item = usize> + use<> {
     let span = Span::of(candidate.fit.formula.differentiate(sample.columns(), &sample.weights));
     let residuals = times(&sample.misses(&candidate.sum), &sample.weights);
-    let gain = |(row, residual): (usize, f64)| {
-        (row, residual * residual / (1.0 - span.leverage(row)).max(1e-3))
+    let scale = sample.scale(&candidate.fit);
+    let deleted = |row: usize| residuals[row].abs() / (1.0 - span.leverage(row)).max(1e-3).sqrt();
+    let greatest = |size: &dyn Fn(usize) -> f64, least: f64| {
+        (0..sample.rows())
+            .max_by(|&a, &b| size(a).total_cmp(&size(b)))
+            .filter(|&row| size(row) > least)
     };
-    residuals.into_iter().enumerate().map(gain).max_by(|a, b| a.1.total_cmp(&b.1))
+    let bound = (2.0 * libm::log(sample.rows() as f64)).sqrt() * DISCORDANT;
+    [greatest(&deleted, bound * scale), greatest(&|row| span.leverage(row), PIVOTAL)]
+        .into_iter()
+        .flatten()
+}
+
+/// The best rank of `forms` if `row` is an outlier, with the price of saying so.
+fn rank_without(sample: &Sample, row: usize, forms: &[Sum]) -> f64 {
+    let mut others = sample.clone();
+    let weight = std::mem::take(&mut others.weights[row]);
+    let rank = |candidate: Candidate| {
+        let size = sample.misses(&candidate.sum)[row].abs() * weight / others.scale(&candidate.fit);
+        candidate.rank() + PRICE + libm::log(sample.rows() as f64) + libm::log1p(size)
+    };
+    forms
+        .iter()
+        .filter_map(|sum| others.judge(sum.clone(), SEARCH))
+        .map(rank)
+        .fold(f64::MAX, f64::min)
 }

@@ -75,13 +75,14 @@ pub fn fit_theory(
     let given =
         formula.clone().with_constants(&Vec::from_iter(starts.iter().map(|s| s.unwrap_or(1.0))));
     let sample = rows.draw(GUESS_ROWS, seed);
+    let follow = |guess: &Formula, patience| {
+        fit(guess, &sample, patience).filter(|fit| !has_run_away(guess, &fit.formula))
+    };
     let guesses = guesses(&given, starts, &sample, seed);
     let guesses =
-        best(guesses.par_iter().filter_map(|guess| fit(guess, &sample, GLANCE)).collect(), &sample);
-    let followed = guesses
-        .par_iter()
-        .take(FOLLOWED)
-        .filter_map(|guess| fit(&guess.formula, &sample, FOLLOWING));
+        best(guesses.par_iter().filter_map(|guess| follow(guess, GLANCE)).collect(), &sample);
+    let followed =
+        guesses.par_iter().take(FOLLOWED).filter_map(|guess| follow(&guess.formula, FOLLOWING));
     let found = best(followed.collect(), &sample).into_iter().map(|fit| fit.formula);
     let patience = Patience {
         trials: Patience::FULL.trials.min(100 + 2_000_000 / rows.rows()),
@@ -119,6 +120,16 @@ fn with_signs_of(formula: &Formula, starts: &[Option<f64>]) -> Option<Formula> {
         fitted.iter().zip(starts).map(|(value, start)| value.copysign(start.unwrap_or(*value)));
     let signed: Vec<_> = signed.collect();
     (signed != fitted).then(|| formula.clone().with_constants(&signed))
+}
+
+/// Whether a nonlinear constant has grown so far that it has lost digits, as a phase can.
+fn has_run_away(guess: &Formula, fitted: &Formula) -> bool {
+    let (before, after, linear) = (guess.constants(), fitted.constants(), guess.linear_constants());
+    (0..before.len()).any(|slot| {
+        !linear.contains(&slot)
+            && before[slot] != 0.0
+            && after[slot].abs() > 1e6 * before[slot].abs()
+    })
 }
 
 /// Best first. Evenly spaced rows cannot tell a wave from its aliases, so of fits that are as good

@@ -18,6 +18,8 @@ pub const MAX_BUDGET: usize = 10_000;
 
 /// The repeats with which an inquiry opens, and how many it wants before it ends.
 const REPEATS: [usize; 2] = [2, 5];
+/// A rival that is not beaten within this many times the usual trials is only listed.
+const PATIENCE: usize = 4;
 /// Where repeats show no error, a law must predict to within this share of the largest value.
 const EXACT: f64 = 0.01;
 
@@ -282,7 +284,8 @@ impl<'a> State<'a> {
                 && contest.leader.fits()
                 && (self.is_noisy() || self.is_exact())
                 && !self.wants_repeat(self.repeats())
-                && contest.is_decided(&self.space.candidates(&mut self.rng()))
+                && (self.survived >= PATIENCE * self.trials()
+                    || contest.is_decided(&self.space.candidates(&mut self.rng())))
         })
     }
 

@@ -65,6 +65,7 @@ fn the_textbook_holds_only_on_the_ideal_incline() {
     let roll = |is_ideal| confront(Robot::new(is_ideal, 0), QUICK, &Monitor::default());
     let (real, ideal) = (roll(false), roll(true));
     assert_eq!(real.finding.equation.verdict(), Verdict::Accepted);
+    assert_eq!(real.finding.generalisation.unwrap().equation.verdict(), Verdict::Accepted);
     assert_eq!(
         (real.textbook.verdict(), ideal.textbook.verdict()),
         (Verdict::Rejected, Verdict::Accepted)

@@ -25,7 +25,7 @@ const SPREAD: [f64; 2] = [14.0, 4.0];
 const USUAL: f64 = 8.0;
 
 /// A constant that only repeats others may hide their price, so it costs more than any of them.
-const REDUNDANT: f64 = 2.0 * USUAL;
+const REDUNDANT: f64 = 40.0;
 
 /// The form with its fixed numbers, but without its free ones.
 pub(crate) fn of_structure(sum: &Sum, variables: usize) -> f64 {
@@ -95,7 +95,7 @@ pub(crate) fn of_fixed(value: f64, role: Role) -> f64 {
         (size, _) => {
             Simple::of(size).map_or(2.0 * USUAL, |Simple { numerator, denominator, pi }| {
                 let digits = libm::log(f64::from(numerator) * f64::from(denominator));
-                SIMPLE[role as usize] + 1.3 * digits + 3.0 * f64::from(pi.abs())
+                SIMPLE[role as usize] + 1.3 * digits + 2.0 * f64::from(pi.abs())
             })
         }
     }

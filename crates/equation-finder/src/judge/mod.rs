@@ -8,7 +8,7 @@ mod sample;
 mod snap;
 
 pub(crate) use archive::{Archive, shape};
-use formula::normal::{Number, Sum};
+use formula::normal::{Number, Role, Sum};
 use formula::{Fit, Patience};
 pub(crate) use relax::loosen;
 pub(crate) use sample::Sample;
@@ -56,9 +56,13 @@ impl Sample {
         let (values, scale) = (fit.formula.constants(), self.scale(&fit));
         let mut length = length::of_structure(&sum, self.active.len()) + length::of_units(&sum);
         let precisions: Vec<_> = fit.precisions().collect();
+        let errors = fit.uncertainty(scale).errors;
         sum.for_each_constant(|slot, number, role| {
             number.value = values[slot];
-            length += length::of_free(number.value, role, scale / precisions[slot]);
+            // A constant that the others can stand in for has no size of its own to be priced by.
+            let size =
+                values[slot].abs().max(if role == Role::Coefficient { errors[slot] } else { 0.0 });
+            length += length::of_free(size, role, scale / precisions[slot]);
         });
         let misfit = self.misfit(&fit);
         (misfit + length).is_finite().then_some(Candidate { sum, fit, misfit, length })

@@ -63,7 +63,10 @@ impl Triangle {
 
     /// The length of column `j`, less its share along the first `solved`.
     pub(super) fn length_after(&self, solved: usize, j: usize) -> f64 {
-        self.0.column(j).iter().skip(solved).fold(0.0, |length, &x| libm::hypot(length, x))
+        let column = &self.0.as_slice()[j * self.0.nrows()..][solved.min(j + 1)..j + 1];
+        // Scaled first, so that squares neither overflow nor vanish.
+        let size = column.iter().fold(f64::MIN_POSITIVE, |size, x| size.max(x.abs()));
+        size * column.iter().map(|x| (x / size) * (x / size)).sum::<f64>().sqrt()
     }
 
     /// The Gauss–Newton step. A constant whose column repeats earlier ones stays where it is.
