@@ -6,6 +6,10 @@ use equation_finder::{
 };
 use evo_engine::Monitor;
 use formula::{Formula, Style};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const ODD: [f64; 9] = [0.0, 0.0, 1.0, -1.0, 2.0, 3.5, 1e-300, 1e100, -1e30];
 
 const WIDE: [(&str, f64, f64); 3] = [("a", 1.0, 5.0), ("b", 1.0, 5.0), ("c", 1.0, 5.0)];
 
@@ -169,5 +173,23 @@ fn a_theory_of_a_wave_is_not_an_alias() {
     for seed in 0..4 {
         let fitted = fit_theory(&formula, &[None; 3], &rows, Weighting::Equal, seed).unwrap();
         assert!((fitted.constants[1].value.abs() - 0.3086).abs() < 0.002, "seed {seed}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 150, ..Default::default() })]
+
+    #[test]
+    fn any_rows_give_an_equation_that_has_a_value_on_them(
+        cells in prop::collection::vec(prop::array::uniform3(prop::sample::select(&ODD[..])), 2..30),
+        sigma in prop::option::of(prop::sample::select(&[1e-90, 0.01, 1e90][..])),
+        is_share: bool,
+    ) {
+        let [a, b, target] = [0, 1, 2].map(|at| Vec::from_iter(cells.iter().map(|row| row[at])));
+        let sigma = sigma.map(if is_share { Sigma::Share } else { Sigma::Constant });
+        let rows = Observations::new(vec![a, b], target, sigma).unwrap();
+        let found = find(&rows, Settings { effort: 0.05, ..Settings::default() }, &Monitor::default());
+        let values = found.equation.formula.evaluate(rows.columns(), rows.rows());
+        prop_assert!(found.outliers.is_some() || values.iter().all(|value| value.is_finite()));
     }
 }

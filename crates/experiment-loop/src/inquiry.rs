@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use equation_finder::{Finding, Observations, Prediction, Settings, Source, Unusable, find_from};
+use equation_finder::{Finding, Observations, Settings, Source, Unusable, find_from};
 use evo_engine::{Monitor, Stream};
-use formula::Formula;
 
 use crate::apparatus::{columns, observations};
 use crate::contest::Contest;
 use crate::design::Space;
-use crate::{Apparatus, Measurement};
+use crate::{Apparatus, Ending, Entry, Measurement, Outcome, Purpose, Round};
 
 /// The most variables.
 pub const MAX_VARIABLES: usize = 12;
@@ -37,69 +36,6 @@ pub struct Inquiry {
     pub budget: usize,
     /// How to search for equations. Its seed is the inquiry's too.
     pub search: Settings,
-}
-
-/// Why a measurement was made.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// To have something to fit, or for no reason that this inquiry knows.
-    Opening,
-    /// To learn the error.
-    Repeat,
-    /// The rivals disagreed most there.
-    Dispute,
-    /// It was farthest from all earlier settings.
-    Exploration,
-}
-
-/// One measurement, with what was expected of it.
-#[derive(Debug, Clone)]
-pub struct Entry {
-    /// What was found.
-    pub measurement: Measurement,
-    /// Why it was made.
-    pub purpose: Purpose,
-    /// What the leading equation said beforehand.
-    pub prediction: Option<Prediction>,
-}
-
-/// One search.
-#[derive(Debug, Clone)]
-pub struct Round {
-    /// How many measurements it had.
-    pub measurements: usize,
-    /// The equation that it put first.
-    pub leader: Formula,
-    /// How many rivals it found.
-    pub rivals: usize,
-}
-
-/// Why an inquiry ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    /// One equation has survived its predictions and beaten its rivals.
-    Survived,
-    /// The budget is spent.
-    Budget,
-    /// The user ended it.
-    CutShort,
-}
-
-/// What an inquiry found.
-#[derive(Debug, Clone)]
-pub struct Outcome {
-    /// The measurements, in order.
-    pub entries: Vec<Entry>,
-    /// The same as rows.
-    pub rows: Observations,
-    /// The searches, in order.
-    pub rounds: Vec<Round>,
-    /// The last of them, which had every measurement.
-    pub finding: Finding,
-    /// How many predictions in a row its equation's form has survived.
-    pub survived: usize,
-    /// Why there were no more.
-    pub ending: Ending,
 }
 
 /// Why an inquiry has no outcome.

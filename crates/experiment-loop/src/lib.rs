@@ -6,9 +6,9 @@ mod design;
 pub mod incline;
 mod inquiry;
 pub mod notebook;
+mod outcome;
 pub mod theorist;
 
 pub use apparatus::{Apparatus, Measurement, Rig};
-pub use inquiry::{
-    Ending, Entry, Error, Inquiry, MAX_BUDGET, MAX_VARIABLES, Outcome, Purpose, Round, next_search,
-};
+pub use inquiry::{Error, Inquiry, MAX_BUDGET, MAX_VARIABLES, next_search};
+pub use outcome::{Ending, Entry, Outcome, Purpose, Round};

@@ -28,7 +28,7 @@ impl Line {
     ///
     /// The notebook steps along the gradient of the predictions, scaled by their error from the
     /// hidden truth. That is not a descent, and no experimenter could do it.
-    pub fn improved(self, xs: &[f64], ys: &[f64]) -> Self {
+    pub(crate) fn improved(self, xs: &[f64], ys: &[f64]) -> Self {
         let side = |x: f64, y: f64| f64::from(self.at(x).total_cmp(&y) as i8);
         let step = RATE / xs.len() as f64;
         Self {

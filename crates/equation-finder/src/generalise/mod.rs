@@ -5,24 +5,20 @@
 //! halt this. Slices may accept several forms, so forms are ranked on all slices together. No form
 //! may suit them all, so their forms are then joined, and the best goes on with widened errors.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod common;
+mod grid;
 
+use std::collections::BTreeMap;
+
+use common::common_form;
 use evo_engine::Monitor;
-use formula::normal::{Role, Sum};
+use formula::normal::Sum;
 use formula::{Formula, Op};
-use rayon::prelude::*;
+use grid::Grid;
 
-use crate::judge::{Candidate, SEARCH, Sample, length, loosen};
-use crate::noise::settings_of;
-use crate::search::{Search, rough_weights};
-use crate::significance::LEVEL;
+use crate::search::Search;
 use crate::{Constant, Equation, Observations, Settings, Sigma, Stage};
 
-/// The fewest settings in a slice, and the fewest slices.
-const MIN_LEVELS: usize = 3;
-/// The most slices that are searched for forms, and the most on which forms are compared.
-const SEARCHED: usize = 3;
-const COMPARED: usize = 24;
 /// The most rows of a slice that are searched.
 const SLICE_ROWS: usize = 128;
 /// The most steps. A law that needs more is not a small one.
@@ -69,96 +65,11 @@ pub(crate) fn generalise(
     Some((law.normal_form(), generaliser.steps))
 }
 
-/// Rows cut into slices, in each of which only one variable varies.
-struct Grid {
-    variable: usize,
-    slices: Vec<Vec<usize>>,
-}
-
-impl Grid {
-    /// The cut with the fewest, and so the longest, slices.
-    fn of(rows: &Observations) -> Option<Self> {
-        // Columns of a grid take few values, which settles most cases at a glance.
-        let repeats = |column: &&Vec<f64>| column[1..].contains(&column[0]);
-        if rows.columns.iter().filter(repeats).count() + 1 < rows.columns.len().max(2) {
-            return None;
-        }
-        let cuts = (0..rows.columns.len()).filter_map(|variable| Self::along(rows, variable));
-        cuts.min_by_key(|grid| grid.slices.len())
-    }
-
-    fn along(rows: &Observations, variable: usize) -> Option<Self> {
-        let others = (0..rows.columns.len()).filter(|&other| other != variable);
-        let held: Vec<_> = others.map(|other| &rows.columns[other][..]).collect();
-        let mut slices = Vec::<Vec<usize>>::new();
-        for (row, slice) in settings_of(&held, rows.rows()).into_iter().enumerate() {
-            slices.resize(slices.len().max(slice + 1), Vec::new());
-            slices[slice].push(row);
-        }
-        slices.retain(|slice| {
-            slice.len() >= MIN_LEVELS
-                && rows.select(slice, &[variable]).settings(MIN_LEVELS) == MIN_LEVELS
-        });
-        let covered: usize = slices.iter().map(Vec::len).sum();
-        (slices.len() >= MIN_LEVELS && 5 * covered >= 4 * rows.rows())
-            .then_some(Self { variable, slices })
-    }
-}
-
 struct Generaliser<'a> {
     settings: Settings,
     monitor: &'a Monitor,
     steps: Vec<Step>,
     constants: usize,
-}
-
-/// One form on several slices.
-struct Shared {
-    sum: Sum,
-    fits: Vec<Equation>,
-    /// The slices' ranks together, with the form itself paid for once.
-    rank: f64,
-}
-
-impl Shared {
-    fn of(sum: &Sum, slices: &[Observations]) -> Option<Self> {
-        let structure = length::of_structure(sum, 1);
-        let (mut shared, mut previous) =
-            (Self { sum: sum.clone(), fits: Vec::new(), rank: structure }, None);
-        for slice in slices {
-            let sample = Sample::new(
-                slice,
-                rough_weights(&slice.noise.sigmas(&slice.target)[0], &slice.target),
-            );
-            let starts = previous.into_iter().chain([sum.clone()]);
-            let best = starts
-                .filter_map(|start| sample.judge(start, SEARCH))
-                .min_by(Candidate::by_rank)?;
-            shared.rank += best.rank() - structure;
-            shared.fits.push(Equation::fit(&best.fit.formula, slice).ok()?);
-            previous = Some(best.sum);
-        }
-        Some(shared)
-    }
-
-    fn dissenting(&self) -> usize {
-        let tests = self.fits.iter().filter_map(|fit| fit.test);
-        tests.filter(|test| test.p_value < LEVEL / self.fits.len() as f64).count()
-    }
-
-    /// By how much the constants' errors must grow for the form to fit.
-    fn widening(&self) -> f64 {
-        let tests = self.fits.iter().filter_map(|fit| fit.test);
-        let (chi_square, dof) =
-            tests.fold((0.0, 0), |(sum, dof), test| (sum + test.chi_square, dof + test.dof));
-        if self.dissenting() > 0 { (chi_square / dof as f64).sqrt().max(1.0) } else { 1.0 }
-    }
-}
-
-/// At most `count` of `items`, spread evenly from the first to the last.
-fn spread<T: Clone>(items: &[T], count: usize) -> Vec<T> {
-    let count = count.min(items.len());
-    (0..count).map(|n| items[n * (items.len() - 1) / (count - 1).max(1)].clone()).collect()
 }
 
 /// `formula` with each node replaced by the formula that `replacement` gives for it, if any.
@@ -235,7 +146,7 @@ impl Generaliser<'_> {
     ) -> Option<Formula> {
         let slices: Vec<_> =
             grid.slices.iter().map(|slice| rows.select(slice, &[grid.variable])).collect();
-        let (shared, acceptable) = self.common_form(&slices)?;
+        let (shared, acceptable) = common_form(&slices, |slice| self.search(slice))?;
         let (form, first) =
             (over(&shared.sum.formula(), &[variables[grid.variable]]), self.constants);
         let (count, dissenting) = (form.constants().len(), shared.dissenting());
@@ -275,39 +186,4 @@ impl Generaliser<'_> {
         // The normal form gives the laws' constants slots of their own.
         Some(with_constant(&form, |slot| laws.get(&slot).cloned()).normal_form().formula())
     }
-
-    /// The best form for all slices, and how many of their own forms they all accept.
-    fn common_form(&self, slices: &[Observations]) -> Option<(Shared, usize)> {
-        let own = |slice: &Observations| -> Vec<Sum> {
-            let search = self.search(slice);
-            search.archive.contenders(8.0, 4).iter().map(|best| loosen(best.sum.clone())).collect()
-        };
-        let own: Vec<_> = spread(slices, SEARCHED).par_iter().map(own).collect();
-        let compared = spread(slices, COMPARED);
-        let compare = |mut forms: Vec<Sum>| -> Vec<Shared> {
-            let mut shapes = BTreeSet::new();
-            forms.retain(|form| shapes.insert(crate::judge::shape(form)));
-            forms.par_iter().filter_map(|form| Shared::of(form, &compared)).collect()
-        };
-        let mut all = compare(own.concat());
-        let acceptable = all.iter().filter(|shared| shared.dissenting() == 0).count();
-        all.extend(compare(joined(&own)));
-        all.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        Some((all.iter().find_map(|best| Shared::of(&best.sum, slices))?, acceptable))
-    }
-}
-
-/// Forms that hold the best forms of different slices as special cases: sums of two, and each with
-/// its powers free.
-fn joined(own: &[Vec<Sum>]) -> Vec<Sum> {
-    let leaders: Vec<_> = own.iter().filter_map(|forms| forms.first()).collect();
-    let pairs =
-        leaders.iter().enumerate().flat_map(|(at, a)| leaders[..at].iter().map(move |b| (a, b)));
-    let sums = pairs.map(|(a, b)| Sum([&a.0[..], &b.0].concat()).simplified());
-    let freed = leaders.iter().map(|&leader| {
-        let mut sum = leader.clone();
-        sum.for_each_number(&mut |number, role| number.free |= role == Role::Power);
-        sum
-    });
-    sums.chain(freed).collect()
 }
