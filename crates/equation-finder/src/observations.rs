@@ -28,6 +28,11 @@ pub enum Unusable {
         /// The value.
         value: f64,
     },
+    /// Squares of residuals, in errors, would overflow or vanish.
+    #[error(
+        "the target and its error span over 100 powers of ten; fit its logarithm, or check the error"
+    )]
+    Span,
     /// A stated error is not a positive number.
     #[error("a measurement error must be above zero, and this one is {value}")]
     Sigma {
@@ -75,6 +80,12 @@ impl Observations {
             Some(sigma) => Noise::Stated(checked(sigma, target.len())?),
             None => Noise::from_repeats(&columns, &target),
         };
+        let weights =
+            noise.sigmas(&target).into_iter().flat_map(|s| s.weights(&target, floor(&target)));
+        let largest = target.iter().fold(1.0 / LARGEST, |most, y| y.abs().max(most));
+        if !{ weights }.all(|weight| (1.0 / LARGEST..LARGEST).contains(&(weight * largest))) {
+            return Err(Unusable::Span);
+        }
         Ok(Self { floor: floor(&target), columns, target, noise })
     }
 

@@ -12,12 +12,16 @@ fn rounded(value: f64) -> f64 {
 /// The chance of so large a chi-square, with `dof` degrees of freedom. If its unit was estimated,
 /// with `error_dof` degrees, the test is Fisher's.
 pub(crate) fn p_value(chi_square: f64, dof: usize, error_dof: Option<usize>) -> f64 {
+    // That is 0/0: no misfit, and no scatter to measure it by.
+    if chi_square.is_nan() {
+        return 1.0;
+    }
     let (chi_square, dof) = (chi_square.clamp(1e-100, 1e100), dof as f64);
     let tail = match error_dof {
         None => ChiSquared::new(dof).ok().map(|law| law.sf(chi_square)),
         Some(other) => FisherSnedecor::new(dof, other as f64).ok().map(|f| f.sf(chi_square / dof)),
     };
-    rounded(tail.filter(|_| !chi_square.is_nan()).unwrap_or(1.0))
+    rounded(tail.unwrap_or(1.0))
 }
 
 /// How many standard errors a 95% interval reaches each way, if they rest on `error_dof` degrees.

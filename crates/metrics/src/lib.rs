@@ -12,7 +12,7 @@ pub use estimate::Estimate;
 pub use partition::{Coverage, Partition};
 pub use rules::{Fit, InductiveRules};
 pub use scores::{effective_operational_level, mae, mape, similarity_degree};
-pub use summary::{Sample, mean, sum, sum_pairs};
+pub use summary::{Sample, mean, range, sum, sum_pairs};
 
 /// A quotient that is absent where it is not a finite number.
 #[inline(always)]

@@ -27,6 +27,11 @@ pub fn sum(values: &[f64]) -> f64 {
     sum_pairs(values, values, |value, _| if value.is_nan() { 0.0 } else { value })
 }
 
+/// The least and the greatest value, leaving out NaN. With no values, the first is the greater.
+pub fn range(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    values.into_iter().fold([f64::MAX, f64::MIN], |[low, high], x| [low.min(x), high.max(x)])
+}
+
 /// The mean of the values that are not missing.
 pub fn mean(values: &[f64]) -> Option<f64> {
     ratio(sum(values), values.iter().filter(|value| !value.is_nan()).count() as f64)

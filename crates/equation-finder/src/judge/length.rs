@@ -6,7 +6,7 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
 
-use formula::normal::{Base, Number, Role, Sum};
+use formula::normal::{Base, Factor, Number, Role, Sum, Term};
 use formula::{Function, Simple};
 
 use super::relax::for_each_movable;
@@ -65,6 +65,28 @@ fn walk(sum: &Sum, variable: f64, free: f64) -> f64 {
         TERM + number(term.coefficient, Role::Coefficient) + factors.sum::<f64>()
     });
     terms.sum()
+}
+
+/// What a form saves by having a centre within the range of its variable, as `(x - 640)^2` has. The
+/// prior of such a constant is that range, which is far narrower than that of any number at all.
+pub(crate) fn saved_by_centres(sum: &Sum, ranges: &[[f64; 2]]) -> f64 {
+    let saving = |factor: &Factor| {
+        let Base::Group(Sum(terms)) = &factor.base else { return None };
+        let [number, Term { factors, coefficient }] = &terms[..] else { return None };
+        let [Factor { base: Base::Variable(variable), power }] = factors[..] else { return None };
+        let ([low, high], centre) =
+            (*ranges.get(variable)?, -number.coefficient.value / coefficient.value);
+        let is_centre = number.factors.is_empty() && number.coefficient.free && power.is(1.0);
+        (is_centre && factor.power.is(2.0) && (low..high).contains(&centre))
+            .then(|| libm::log(SPREAD[0] * centre.abs() / (high - low)).max(0.0))
+    };
+    let within =
+        |factor: &Factor| factor.base.inner().map_or(0.0, |inner| saved_by_centres(inner, ranges));
+    sum.0
+        .iter()
+        .flat_map(|term| &term.factors)
+        .map(|f| saving(f).unwrap_or_else(|| within(f)))
+        .sum()
 }
 
 fn of_call(function: Function) -> f64 {

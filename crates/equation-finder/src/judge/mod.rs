@@ -64,6 +64,7 @@ impl Sample {
                 values[slot].abs().max(if role == Role::Coefficient { errors[slot] } else { 0.0 });
             length += length::of_free(size, role, scale / precisions[slot]);
         });
+        length -= length::saved_by_centres(&sum, &self.ranges);
         let misfit = self.misfit(&fit);
         (misfit + length).is_finite().then_some(Candidate { sum, fit, misfit, length })
     }

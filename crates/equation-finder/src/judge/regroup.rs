@@ -40,7 +40,7 @@ impl Sample {
                 _ => &[],
             };
             let is_positive =
-                |base: &Base| matches!(*base, Base::Variable(v) if self.is_positive[v]);
+                |base: &Base| matches!(*base, Base::Variable(v) if self.is_positive(v));
             let movable = inner.iter().flat_map(|term| &term.factors).filter(move |factor| {
                 !factor.power.free && (outer.power.is_integer() || is_positive(&factor.base))
             });

@@ -70,11 +70,11 @@ impl Sample {
                 factor.power.free |= self.can_take_any_power(&factor.base);
             }
             for variable in
-                self.active.iter().copied().filter(|&variable| self.is_positive[variable])
+                self.active.iter().copied().filter(|&variable| self.is_positive(variable))
             {
                 let place = term.factors.iter().position(|f| f.base == Base::Variable(variable));
                 let power = place.map(|place| term.factors.remove(place).power.value);
-                let is_wanted = with_absent && self.columns()[variable].iter().all(|&x| x > 0.0);
+                let is_wanted = with_absent && self.ranges[variable][0] > 0.0;
                 if let Some(power) = power.or(is_wanted.then_some(0.0)) {
                     term.coefficient.value *= libm::pow(self.units[variable], power);
                     let base = Base::Variable(self.variables() + variable);
@@ -87,7 +87,7 @@ impl Sample {
 
     pub(crate) fn can_take_any_power(&self, base: &Base) -> bool {
         match base {
-            Base::Variable(variable) => self.is_positive[*variable],
+            Base::Variable(variable) => self.is_positive(*variable),
             Base::Call(Function::Exp, _) => false,
             _ => self.evaluate(&base.clone().to(1.0).into()).iter().all(|&value| value > 0.0),
         }

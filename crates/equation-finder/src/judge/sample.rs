@@ -37,8 +37,8 @@ pub(crate) struct Sample {
     pub(crate) weights: Vec<f64>,
     /// Each variable's typical size.
     pub(crate) units: Vec<f64>,
-    /// Whether each variable is never negative, so that it can take any power.
-    pub(crate) is_positive: Vec<bool>,
+    /// The least and the greatest value of each.
+    pub(crate) ranges: Vec<[f64; 2]>,
     /// The variables that forms may use.
     pub(crate) active: Vec<usize>,
     /// The number of distinct settings, up to a number that is plenty.
@@ -64,7 +64,7 @@ impl Sample {
         Self {
             columns: rows.columns.iter().cloned().chain(scaled).collect(),
             target: rows.target.clone(),
-            is_positive: rows.columns.iter().map(|xs| xs.iter().all(|&x| x >= 0.0)).collect(),
+            ranges: rows.columns.iter().map(|xs| metrics::range(xs.iter().copied())).collect(),
             settings: rows.settings(PLENTY),
             active: active(rows),
             least_scale: rounding.max(if is_stated { 1.0 } else { written }),
@@ -84,7 +84,7 @@ impl Sample {
             weights: head(&self.weights),
             units: self.units.clone(),
             active: self.active.clone(),
-            is_positive: self.is_positive.clone(),
+            ranges: self.ranges.clone(),
             settings: self.settings.min(rows),
             ..*self
         }
@@ -92,6 +92,11 @@ impl Sample {
 
     pub(crate) fn rows(&self) -> usize {
         self.target.len()
+    }
+
+    /// Whether a variable is never negative, so that it can take any power.
+    pub(crate) fn is_positive(&self, variable: usize) -> bool {
+        self.ranges[variable][0] >= 0.0
     }
 
     pub(crate) fn variables(&self) -> usize {

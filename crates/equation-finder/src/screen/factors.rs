@@ -148,8 +148,7 @@ struct Size {
 
 impl Size {
     fn of(values: &[f64]) -> Self {
-        let (least, most) =
-            values.iter().fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
+        let [least, most] = metrics::range(values.iter().copied());
         let largest = if most >= -least { most } else { least };
         let typical = typical(values).copysign(largest);
         Self { typical, largest, range: most - least, rows: values.len() }

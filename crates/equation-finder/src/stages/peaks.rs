@@ -20,7 +20,7 @@ pub(super) fn propose(sample: &Sample) -> Vec<Sum> {
     let mut forms = Vec::new();
     for &variable in &sample.active {
         let xs = &sample.columns()[variable];
-        let [low, high] = extremes(xs).map(|row| xs[row]);
+        let [low, high] = sample.ranges[variable];
         let centres = extremes(&sample.target).map(|row| xs[row]);
         for centre in centres.into_iter().filter(|&centre| low < centre && centre < high) {
             for (shape, width) in

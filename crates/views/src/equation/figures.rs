@@ -15,7 +15,7 @@ fn pairs<'a>(xs: &'a [f64], ys: &'a [f64]) -> impl Iterator<Item = (f64, f64)> +
 }
 
 fn span(values: &[f64]) -> [f64; 2] {
-    values.iter().fold([f64::MAX, f64::MIN], |[low, high], &x| [low.min(x), high.max(x)])
+    metrics::range(values.iter().copied())
 }
 
 /// The curve through the measurements if it has one variable, and otherwise one against the other.

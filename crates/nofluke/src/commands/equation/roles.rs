@@ -1,5 +1,6 @@
 //! What a column is for, judging by its name and its values.
 
+use metrics::range;
 use table_io::Sheet;
 
 /// Words that mark a column as an error bar.
@@ -47,10 +48,6 @@ fn words(name: &str) -> Vec<String> {
 /// The values of a column of numbers, without its empty cells.
 fn values(sheet: &Sheet, column: usize) -> impl Iterator<Item = f64> + Clone {
     sheet.numbers(column).unwrap_or_default().iter().copied().filter(|value| !value.is_nan())
-}
-
-fn range(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    values.fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }
 
 pub(super) fn varies(sheet: &Sheet, column: usize) -> bool {
