@@ -131,8 +131,10 @@ fn search(
         let rivals = finding.rivals.iter().map(|rival| &rival.equation);
         rivals.chain([&finding.equation]).for_each(|old| search.admit(&old.formula.normal_form()));
     }
-    let stage = search.run(settings.last_stage);
-    let generalised = generalise(rows, settings, monitor);
+    let (stage, generalised) = rayon::join(
+        || search.run(settings.last_stage),
+        || generalise(rows, settings, &monitor.muted()),
+    );
     if let Some((sum, _)) = &generalised {
         search.admit(sum);
     }

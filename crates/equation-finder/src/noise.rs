@@ -44,11 +44,15 @@ pub(crate) struct Repeats {
     setting_of: Vec<usize>,
 }
 
-/// The median size of the values that are not zero, or 1.
+/// The median size of the values that are not zero, or 1. It is never so far below the largest that
+/// their ratio could not be squared.
 pub(crate) fn typical(values: &[f64]) -> f64 {
     let mut sizes: Vec<_> = values.iter().map(|x| x.abs()).filter(|&x| x > 0.0).collect();
-    let middle = sizes.len() / 2;
-    if sizes.is_empty() { 1.0 } else { *sizes.select_nth_unstable_by(middle, f64::total_cmp).1 }
+    let (middle, [_, largest]) = (sizes.len() / 2, metrics::range(sizes.iter().copied()));
+    if sizes.is_empty() {
+        return 1.0;
+    }
+    sizes.select_nth_unstable_by(middle, f64::total_cmp).1.max(1e-90 * largest)
 }
 
 fn keeps_sign(values: &[f64]) -> bool {

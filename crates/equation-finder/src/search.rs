@@ -200,8 +200,11 @@ impl<'a> Search<'a> {
         glanced.retain(|candidate| shapes.insert(candidate.shape()));
         let count = self.context().contenders(count);
         let chosen = promising(glanced.iter().collect(), count);
-        let refined: Vec<_> =
-            chosen.par_iter().flat_map_iter(|c| self.sample.refine(&c.sum)).collect();
+        let refined: Vec<_> = chosen
+            .par_iter()
+            .with_max_len(1)
+            .flat_map_iter(|c| self.sample.refine(&c.sum))
+            .collect();
         self.archive.extend(refined);
     }
 

@@ -10,6 +10,7 @@ mod snap;
 pub(crate) use archive::{Archive, shape};
 use formula::normal::{Number, Role, Sum};
 use formula::{Fit, Patience};
+use rayon::prelude::*;
 pub(crate) use relax::loosen;
 pub(crate) use sample::Sample;
 
@@ -94,6 +95,6 @@ impl Sample {
     pub(crate) fn refine(&self, sum: &Sum) -> Vec<Candidate> {
         let Some(tidy) = self.tidy(sum) else { return Vec::new() };
         let relaxed = self.relax(&tidy);
-        relaxed.iter().filter_map(|sum| self.tidy(sum)).chain([tidy]).collect()
+        relaxed.par_iter().filter_map(|sum| self.tidy(sum)).chain([tidy]).collect()
     }
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use formula::Formula;
 use formula::normal::{Number, Sum};
+use rayon::prelude::*;
 
 use super::Atom;
 use super::terms::{Complexity, Terms, template};
@@ -83,14 +84,14 @@ pub(crate) struct Factors<'a> {
 impl<'a> Factors<'a> {
     /// At most `count` factors, none more complex than `limit`.
     pub(crate) fn new(terms: &'a Terms, count: usize, limit: Complexity) -> Self {
-        let mut starts = Vec::new();
+        let mut starts = Vec::<Size>::new();
         let mut choices = Vec::new();
         // Level by level, so that the dearer choices are never listed.
         for complexity in 0..=limit {
             let ready =
                 (starts.len() + 1..terms.len()).take_while(|&t| terms.complexity(t) <= complexity);
-            starts.extend(
-                Vec::from_iter(ready).into_iter().map(|term| Size::of(&terms.values(term))),
+            starts.par_extend(
+                Vec::from_iter(ready).into_par_iter().map(|term| Size::of(&terms.values(term))),
             );
             for (term, size) in (1..).zip(&starts) {
                 for (number, shape) in SHAPES.iter().enumerate() {

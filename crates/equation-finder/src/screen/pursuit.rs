@@ -74,7 +74,7 @@ impl Pursuit<'_> {
     /// The best of `kept` and of the sets with one atom more than one of `from`.
     fn grow(&self, from: &[Set], mut kept: Vec<Set>) -> Vec<Set> {
         let queries: Vec<_> =
-            from.iter().map(|set| Query::new(&set.span, &set.residual, None)).collect();
+            from.par_iter().map(|set| Query::new(&set.span, &set.residual, None)).collect();
         let each = if from.len() == 1 { self.width } else { 4 };
         let mut larger = BTreeSet::new();
         for (set, matches) in from.iter().zip(self.library.scan(&queries, each)) {

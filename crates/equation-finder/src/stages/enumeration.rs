@@ -90,7 +90,6 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     let values = |form: usize| forms[form].evaluate(sample.columns(), sample.rows());
 
     let space = LogSpace::new(sample);
-    let sets = space.pursue(context, atoms.clone(), 2, values);
     let product = |set: Vec<usize>| {
         space.product(set.iter().map(|&f| forms[f].normal_form()).collect(), false)
     };
@@ -99,8 +98,11 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     let term = |(form, coefficient): (usize, f64)| {
         Term::new(Number::free(coefficient), [Base::Group(forms[form].normal_form()).to(1.0)])
     };
-    let sums = sparse_sums(context, &target, atoms, 3, values).into_iter();
-    let sums = sums.map(|set| Sum(set.into_iter().map(term).collect()).simplified());
+    let (sets, sums) = rayon::join(
+        || space.pursue(context, atoms.clone(), 2, values),
+        || sparse_sums(context, &target, atoms.clone(), 3, values),
+    );
+    let sums = sums.into_iter().map(|set| Sum(set.into_iter().map(term).collect()).simplified());
     sets.into_iter().filter_map(product).chain(sums).collect()
 }
 

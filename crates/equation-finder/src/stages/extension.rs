@@ -6,6 +6,7 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use rayon::prelude::*;
 
 use super::Context;
 use super::edits::edits;
@@ -82,7 +83,7 @@ impl Extender<'_> {
             Query::new(&span, &residual, Some(&sensitivity))
         };
         let (queries, sites) =
-            (Vec::from_iter(sites(&from.sum.frozen()).iter().map(query)), sites(&from.sum));
+            (Vec::from_par_iter(sites(&from.sum.frozen()).par_iter().map(query)), sites(&from.sum));
         let matches = self.library.scan(&queries, 3).into_iter().enumerate();
         let mut best: Vec<_> =
             matches.flat_map(|(site, all)| all.into_iter().map(move |m| (m, site))).collect();

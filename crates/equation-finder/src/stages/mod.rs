@@ -12,6 +12,7 @@ mod sums;
 
 use evo_engine::Monitor;
 use formula::normal::Sum;
+use rayon::prelude::*;
 
 use crate::judge::{Archive, Sample};
 use crate::screen::terms::{Complexity, Terms};
@@ -86,10 +87,11 @@ impl Stage {
         match self {
             Self::Monomials => products::monomials(context.sample),
             Self::Products => products::propose(screen),
-            Self::Sums => {
-                [sums::propose(screen), sums::plain_sums(screen), peaks::propose(context.sample)]
-                    .concat()
-            }
+            Self::Sums => [
+                together(screen, &[sums::propose, sums::plain_sums]),
+                peaks::propose(context.sample),
+            ]
+            .concat(),
             Self::Enumeration => enumeration::propose(screen),
             Self::Evolution => evolution::propose(screen),
         }
@@ -100,11 +102,16 @@ impl Stage {
 pub(crate) fn recombine(context: Context, motifs: &[Sum]) -> Vec<Sum> {
     let sample = &context.sample.head(SCREEN_ROWS);
     let context = Context { effort: context.effort * REVISION, motifs, sample, ..context };
-    [products::propose(context), sums::propose(context)].concat()
+    together(context, &[products::propose, sums::propose])
 }
 
 /// Forms that differ from the leader in one part.
 pub(crate) fn rework(context: Context) -> Vec<Sum> {
     let sample = &context.sample.head(SCREEN_ROWS);
     rework::propose(Context { effort: context.effort * REVISION, sample, ..context })
+}
+
+/// The forms of several proposers, which work side by side.
+fn together(context: Context, proposers: &[fn(Context) -> Vec<Sum>]) -> Vec<Sum> {
+    proposers.par_iter().flat_map_iter(|propose| propose(context)).collect()
 }

@@ -2,6 +2,7 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use rayon::prelude::*;
 
 use super::Context;
 use crate::judge::Sample;
@@ -101,11 +102,11 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     let terms = context.terms(&context.sample.active, context.blocks(12_000), 22);
     let factors = Factors::new(&terms, context.blocks(60_000), 24);
     let space = LogSpace::new(context.sample);
-    let atoms = (0..factors.len()).map(|factor| factors.atom(factor)).collect();
+    let atoms = (0..factors.len()).into_par_iter().map(|factor| factors.atom(factor)).collect();
     let sets = space.pursue(context, atoms, 3, |factor| factors.values(factor));
     let both = |set: &Vec<usize>| {
         [true, false]
             .map(|round| space.product(set.iter().map(|&f| factors.sum(f)).collect(), round))
     };
-    sets.iter().flat_map(both).flatten().collect()
+    sets.par_iter().flat_map_iter(both).flatten().collect()
 }

@@ -4,6 +4,7 @@
 //! row cares. That is a smaller problem of the same kind, often in fewer variables.
 
 use formula::normal::{Base, Number, Sum, Term};
+use rayon::prelude::*;
 
 use super::{Context, products, sums};
 use crate::judge::Sample;
@@ -25,7 +26,7 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
         let whole = move |part: Sum| fill(&site, &bracket(Number::ONE, part)).simplified();
         parts.into_iter().flatten().map(whole)
     };
-    parts(leader).into_iter().take(PARTS).flat_map(rework).collect()
+    parts(leader).into_par_iter().take(PARTS).flat_map_iter(rework).collect()
 }
 
 fn bracket(coefficient: Number, sum: Sum) -> Term {

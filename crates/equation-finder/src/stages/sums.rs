@@ -2,6 +2,7 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use rayon::prelude::*;
 
 use super::Context;
 use crate::screen::factors::Factors;
@@ -122,11 +123,12 @@ pub(super) fn sparse_sums(
 
 pub(super) fn propose(context: Context) -> Vec<Sum> {
     let (common, rest) = separable(context);
-    let mut forms = beside(context, &[], &context.sample.active);
-    if !common.is_empty() && !rest.is_empty() {
-        forms.extend(beside(context, &common, &rest));
-    }
-    forms
+    let is_separable = !common.is_empty() && !rest.is_empty();
+    let (whole, part) = rayon::join(
+        || beside(context, &[], &context.sample.active),
+        || is_separable.then(|| beside(context, &common, &rest)),
+    );
+    [whole, part.unwrap_or_default()].concat()
 }
 
 /// Sums of the very simplest summands, with a wide beam. Two that each have a rate to be guessed,
@@ -178,17 +180,18 @@ pub(super) fn beside(context: Context, common: &[Factor], variables: &[usize]) -
         Sum::from(Term::new(Number::fixed(sign), [common, &factors].concat())).simplified()
     };
     let terms = context.terms(variables, context.blocks(12_000), 26);
-    let (summands, mut forms) = (Summands::new(&terms), Vec::new());
-    for transform in TRANSFORMS {
-        let Some((target, sign)) = transform.apply(&target) else { continue };
-        for set in sparse_sums(context, &target, summands.atoms(), 5, |atom| summands.values(atom))
-        {
-            forms.push(product(sign, vec![transform.undo(summands.sum(set))]));
-        }
-    }
-    forms.extend(
-        ratios(context, &terms, &target).into_iter().map(|ratio| product(1.0, ratio.into())),
+    let summands = Summands::new(&terms);
+    let sums = |transform: Transform| {
+        let (target, sign) = transform.apply(&target)?;
+        let sets = sparse_sums(context, &target, summands.atoms(), 5, |atom| summands.values(atom));
+        let form = |set| product(sign, vec![transform.undo(summands.sum(set))]);
+        Some(Vec::from_iter(sets.into_iter().map(form)))
+    };
+    let (mut forms, ratios): (Vec<_>, _) = rayon::join(
+        || TRANSFORMS.into_par_iter().filter_map(sums).flatten_iter().collect(),
+        || ratios(context, &terms, &target),
     );
+    forms.extend(ratios.into_iter().map(|ratio| product(1.0, ratio.into())));
     forms
 }
 
