@@ -94,31 +94,21 @@ impl Forecaster {
         shift: isize,
         horizon: usize,
     ) -> Result<Outlook, Error> {
-        let Aligned { history, first, since_origin, floor } = self.align(series, shift)?;
-        let (mut cursor, known) = (Cursor::new(&self.parts, shared), history.len());
-        history.values.iter().for_each(|&value| cursor.observe(value));
-        let start = known.saturating_add_signed(first);
-        let last = series[start - 1];
-        // Scaling there and back must not move a series that never moves.
-        let values = match series.iter().all(|&value| value == last || value.is_nan()) {
-            true => vec![last; horizon],
-            false => self.blend(&mut cursor, since_origin + known as isize, horizon, floor),
-        };
-        let after_last = series.windows(2).filter(|pair| pair[0] == last);
-        let stickiness = after_last.clone().filter(|pair| pair[1] == last).count() as f64
-            / (after_last.count() + 1) as f64;
-        let spreads = self.calibration.spreads(&self.yardsticks(&history), horizon);
-        Ok(Outlook { start, values, last, stickiness, spreads, tail: self.calibration.tail, floor })
+        let aligned = self.align(series, shift)?;
+        let yardsticks = self.yardsticks(&aligned.history);
+        Ok(self.look_ahead(shared, series, aligned, &yardsticks, horizon))
     }
 
-    /// In the user's units. A few rows say little about errors, so the fitted series' stand in.
-    fn yardsticks(&self, history: &History) -> Vec<f64> {
-        let (known, (fitted, usual)) = (history.len(), &self.fitted);
-        let observed = history.observed.iter().filter(|&&observed| observed).count();
-        let trust = (observed as f64 / (*fitted).min(SETTLED) as f64).min(1.0);
-        let own = yardstick::measure(history, &self.parts, known, known, usual.len());
-        let mixed = own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual);
-        mixed.map(|size| size * power_of_ten(self.exponent)).collect()
+    /// Keeps the yardsticks of the series that was fitted, and gives its outlook.
+    pub(crate) fn settle(
+        &mut self,
+        shared: &[Machine],
+        series: &[f64],
+        horizon: usize,
+    ) -> Result<Outlook, Error> {
+        let aligned = self.align(series, 0)?;
+        self.fitted = self.measure(&aligned.history);
+        Ok(self.look_ahead(shared, series, aligned, &self.fitted.1, horizon))
     }
 
     /// For each row, the forecast from the rows before it, or NaN where there are none.
@@ -155,6 +145,46 @@ impl Forecaster {
             && (1..=MAX_SEASON).contains(&self.season.length)
             && self.fitted.1.len() == self.calibration.scales.len()
             && (-300..=300).contains(&self.exponent)
+    }
+
+    fn look_ahead(
+        &self,
+        shared: &[Machine],
+        series: &[f64],
+        Aligned { history, first, since_origin, floor }: Aligned,
+        yardsticks: &[f64],
+        horizon: usize,
+    ) -> Outlook {
+        let (mut cursor, known) = (Cursor::new(&self.parts, shared), history.len());
+        history.values.iter().for_each(|&value| cursor.observe(value));
+        let start = known.saturating_add_signed(first);
+        let last = series[start - 1];
+        // Scaling there and back must not move a series that never moves.
+        let values = match series.iter().all(|&value| value == last || value.is_nan()) {
+            true => vec![last; horizon],
+            false => self.blend(&mut cursor, since_origin + known as isize, horizon, floor),
+        };
+        let after_last = series.windows(2).filter(|pair| pair[0] == last);
+        let stickiness = after_last.clone().filter(|pair| pair[1] == last).count() as f64
+            / (after_last.count() + 1) as f64;
+        let sizes: Vec<_> =
+            yardsticks.iter().map(|size| size * power_of_ten(self.exponent)).collect();
+        let spreads = self.calibration.spreads(&sizes, horizon);
+        Outlook { start, values, last, stickiness, spreads, tail: self.calibration.tail, floor }
+    }
+
+    /// How many values were observed, and the yardsticks after them.
+    fn measure(&self, history: &History) -> (usize, Vec<f64>) {
+        let (known, steps) = (history.len(), self.calibration.scales.len());
+        let observed = history.observed.iter().filter(|&&observed| observed).count();
+        (observed, yardstick::measure(history, &self.parts, known, known, steps))
+    }
+
+    /// A few rows say little about errors, so the fitted series' yardsticks stand in.
+    fn yardsticks(&self, history: &History) -> Vec<f64> {
+        let ((observed, own), (fitted, usual)) = (self.measure(history), &self.fitted);
+        let trust = (observed as f64 / (*fitted).min(SETTLED) as f64).min(1.0);
+        own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual).collect()
     }
 
     fn heaviest_first(&self) -> Vec<usize> {

@@ -2,22 +2,42 @@
 
 use std::ops::Range;
 
+use classical::Method;
+
 use crate::backtest::Case;
 use crate::parts::{OWN, SHARED, SLOTS};
 
 /// A share for each slot. They sum to 1.
 pub(crate) type Weights = [f64; SLOTS];
 
-/// The odds before any evidence, in the order of the slots. Dynamic Theta and exponential smoothing
-/// lead, as the methods with the best record on short series.
-pub(crate) const START: Weights =
-    [0.05, 0.02, 0.02, 0.05, 0.3, 0.25, 0.1, 0.05, 0.05, 0.05, 0.05, 0.05, 0.05, 0.8];
-/// The odds for a seasonal series that is too short for its season to be tested. They favour the two
-/// methods that can follow a season from one or two cycles.
-pub(crate) const BARELY_SEASONAL: Weights =
-    [0.02, 0.0, 0.5, 0.0, 0.4, 0.08, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
 /// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
 const WILDEST: f64 = 8.0;
+
+/// The odds before any evidence. Dynamic Theta and exponential smoothing lead, as the methods with
+/// the best record on short series.
+pub(crate) fn start() -> Weights {
+    std::array::from_fn(|slot| match Method::ALL.get(slot) {
+        Some(Method::DynamicTheta) => 0.3,
+        Some(Method::Smoothing) => 0.25,
+        Some(Method::Autoregression) => 0.1,
+        Some(Method::LastValue | Method::Theta | Method::Growth) => 0.05,
+        Some(Method::Drift | Method::SeasonalNaive) => 0.02,
+        None if slot == SHARED => 0.8,
+        None => 0.05,
+    })
+}
+
+/// The odds for a seasonal series that is too short for its season to be tested. They favour the two
+/// methods that can follow a season from one or two cycles.
+pub(crate) fn barely_seasonal() -> Weights {
+    std::array::from_fn(|slot| match Method::ALL.get(slot) {
+        Some(Method::SeasonalNaive) => 0.5,
+        Some(Method::DynamicTheta) => 0.4,
+        Some(Method::Smoothing) => 0.08,
+        Some(Method::LastValue) => 0.02,
+        _ => 0.0,
+    })
+}
 
 /// The blend's error on one case, in yardsticks.
 pub(crate) fn error(weights: &Weights, case: &Case) -> f64 {
@@ -137,14 +157,14 @@ mod tests {
     fn opposite_errors_get_the_weights_that_cancel_them() {
         let cases = cases(|slot, noise| if slot == 0 { 3.0 * noise } else { -noise } + 1.0);
         let weights =
-            for_series(&among(&START, |slot| slot < 2), &Vec::from_iter(&cases), 1, false);
+            for_series(&among(&start(), |slot| slot < 2), &Vec::from_iter(&cases), 1, false);
         assert!((weights[0] - 0.25).abs() < 0.08, "{weights:?}");
     }
 
     #[test]
     fn a_machine_below_the_bar_gets_no_weight_even_if_it_would_help() {
         let cases = cases(|slot, noise| if slot < OWN { noise } else { -2.0 * noise });
-        let weights = for_series(&among(&START, |_| true), &Vec::from_iter(&cases), 1, false);
+        let weights = for_series(&among(&start(), |_| true), &Vec::from_iter(&cases), 1, false);
         assert_eq!(weights[OWN..], [0.0; SLOTS - OWN]);
         assert_eq!(in_percent(&weights).iter().sum::<u8>(), 100);
     }

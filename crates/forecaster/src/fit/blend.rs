@@ -8,7 +8,7 @@ use crate::bands::Calibration;
 use crate::history::{History, power_of_ten};
 use crate::parts::{OWN, Parts, SHARED};
 use crate::verdict::Trial;
-use crate::weights::{self, BARELY_SEASONAL, START, Weights};
+use crate::weights::{self, Weights};
 use crate::{Error, Evidence, Forecaster, yardstick};
 
 /// The most machines of its own in a series' blend.
@@ -22,8 +22,8 @@ impl Job<'_> {
         let (history, cycle) = subject.uncycled(subject.history.len());
         let (history, shared) =
             (&history, self.pool.as_ref().map_or(&[][..], |pool| &pool.machines));
-        let (compared, prior) = self.comparable(folds, season.length, cycle.is_some());
-        let weights = self.weigh(compared, prior);
+        let compared = self.comparable(folds, season.length, cycle.is_some());
+        let weights = self.weigh(compared, self.prior(compared, season.length));
         let wanted = |slot| {
             weights[slot] >= 0.01
                 || slot == yardstick::METHOD as usize
@@ -39,14 +39,10 @@ impl Job<'_> {
         parts.own.retain(|own| percents[own.0] > 0);
 
         let calibration = self.calibrate(&weights, compared, history.len());
-        let yardsticks =
-            yardstick::measure(history, &parts, history.len(), history.len(), self.steps());
-        let (origin, fitted) =
-            (first as u32, (history.observed.iter().filter(|&&o| o).count(), yardsticks));
-        let model =
+        let (origin, fitted) = (first as u32, Default::default());
+        let mut model =
             Forecaster { parts, percents, calibration, season, cycle, origin, fitted, exponent };
-        let outlook =
-            model.outlook(shared, self.requests[index].values, 0, self.settings.horizon)?;
+        let outlook = model.settle(shared, self.requests[index].values, self.settings.horizon)?;
 
         let history = &subject.history;
         let (trials, unit) = (trials(history, folds), power_of_ten(exponent));
@@ -55,33 +51,29 @@ impl Job<'_> {
         Ok(Finding { model, outlook, evidence: Evidence::new(history, &trials, unit), backtest })
     }
 
-    /// The latest folds, as far back as they were fitted as the whole series will be, and the odds
-    /// that they start from.
-    fn comparable<'f>(
-        &self,
-        folds: &'f [Fold],
-        season: usize,
-        has_cycle: bool,
-    ) -> (&'f [Fold], &Weights) {
+    /// The latest folds, as far back as they were fitted as the whole series will be.
+    fn comparable<'f>(&self, folds: &'f [Fold], season: usize, has_cycle: bool) -> &'f [Fold] {
         let is_alike = |fold: &&Fold| fold.fitted >= 2 * season && fold.has_cycle == has_cycle;
         let alike = folds.iter().rev().take_while(is_alike).count();
         // Shared machines were tested on the last fold only.
         let most = if self.pool.is_some() { 1 } else { folds.len() };
-        let is_barely_seasonal =
-            season > 1 && folds.last().is_none_or(|fold| fold.fitted < 2 * season);
-        let prior = self.pool.as_ref().map_or(&START, |pool| &pool.prior);
-        (
-            &folds[folds.len().saturating_sub(alike.max(1).min(most))..],
-            if is_barely_seasonal { &BARELY_SEASONAL } else { prior },
-        )
+        &folds[folds.len().saturating_sub(alike.max(1).min(most))..]
     }
 
-    fn weigh(&self, folds: &[Fold], prior: &Weights) -> Weights {
-        let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
+    /// The odds that the parts start from. Where the folds can judge, an untested part has none.
+    fn prior(&self, folds: &[Fold], season: usize) -> Weights {
         let was_tested = |slot: usize| folds.last().is_some_and(|fold| fold.present[slot]);
-        let prior = weights::among(prior, |slot| {
-            was_tested(slot) || slot < OWN && (cases.is_empty() || *prior == BARELY_SEASONAL)
-        });
+        if season > 1 && folds.last().is_none_or(|fold| fold.fitted < 2 * season) {
+            let odds = weights::barely_seasonal();
+            return weights::among(&odds, |slot| slot < OWN || was_tested(slot));
+        }
+        let odds = self.pool.as_ref().map_or_else(weights::start, |pool| pool.prior);
+        let has_no_cases = folds.iter().all(|fold| fold.cases.is_empty());
+        weights::among(&odds, |slot| was_tested(slot) || slot < OWN && has_no_cases)
+    }
+
+    fn weigh(&self, folds: &[Fold], prior: Weights) -> Weights {
+        let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
         let weigh = |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some());
         let weights = weigh(prior);
 
@@ -111,7 +103,7 @@ impl Job<'_> {
 fn trials(history: &History, folds: &[Fold]) -> Vec<Trial> {
     let (mut trials, mut earlier) = (Vec::new(), Vec::<&Case>::new());
     for fold in folds.iter().filter(|fold| !fold.cases.is_empty()) {
-        let prior = weights::among(&START, |slot| slot != SHARED && fold.present[slot]);
+        let prior = weights::among(&weights::start(), |slot| slot != SHARED && fold.present[slot]);
         let weights = if earlier.is_empty() {
             prior
         } else {

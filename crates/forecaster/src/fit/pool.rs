@@ -8,7 +8,7 @@ use super::{Job, Subject, Tested};
 use crate::bands::Calibration;
 use crate::machine::{Lesson, Machine};
 use crate::parts::OWN;
-use crate::weights::{self, START, Weights};
+use crate::weights::{self, Weights};
 
 /// The most steps that shared machines have laws for. They run on from there.
 const SHARED_STEPS: usize = 48;
@@ -46,7 +46,7 @@ impl Job<'_> {
         let last_folds = || backtests.iter().filter_map(|(_, folds)| folds.last());
         let cases: Vec<_> = last_folds().flat_map(|fold| &fold.cases).collect();
         let some: Vec<_> = cases.iter().copied().step_by(cases.len() / 50_000 + 1).collect();
-        let start = weights::among(&START, |slot| {
+        let start = weights::among(&weights::start(), |slot| {
             slot < OWN || last_folds().any(|fold| fold.present[slot])
         });
         let prior = weights::for_pool(&start, &some, backtests.len());
