@@ -11,6 +11,10 @@ pub(crate) const MIN_FACTOR: f64 = 0.01;
 const CRITICAL: f64 = 1.644_853_626_951_472;
 /// The most autocorrelations in the test's standard error. Longer seasons sample them evenly.
 const MAX_LAGS: usize = 512;
+/// The rounds of reweighting that tame outliers.
+const ROUNDS: usize = 3;
+/// The cycles before a series at which recency would be zero, so that a few cycles count much alike.
+const HEAD_START: usize = 8;
 
 /// One index for each phase of a season. Phase 0 is that of the first value of the series.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,24 +36,18 @@ impl Seasonal {
         Self::decompose(values, season, true).or_else(|| Self::decompose(values, season, false))
     }
 
-    /// As [`fit`](Self::fit), with the indices drawn towards none by the share of their variance
-    /// that noise explains (James and Stein's estimator). `None` if that is all of it.
+    /// As [`fit`](Self::fit), but made for forecasting. Later cycles count for more and outliers for
+    /// less, and the indices are drawn towards none by the share of their variance that noise
+    /// explains (James and Stein's estimator). `None` if that is all of it.
     pub fn shrunk(values: &[f64], season: usize) -> Option<Self> {
-        let mut fit = Self::fit(values, season)?;
-        let values = recent(values, season);
+        let plain = Self::fit(values, season)?;
+        let departures = departures(recent(values, season), season, plain.multiplicative);
+        if departures.len() <= season {
+            return Some(plain); // Two bare cycles leave nothing to measure the noise by.
+        }
+        let mut fit = (0..ROUNDS).fold(plain, |fit, _| fit.reweighted(&departures).unwrap_or(fit));
+        let kept = fit.share_of_signal(&departures);
         let neutral = f64::from(fit.multiplicative);
-        let (mut squares, mut count) = (0.0, 0.0);
-        for (index, trend) in centred_average(values, season) {
-            let noise = remove(fit.multiplicative, trend, values[index]) - fit.at(index);
-            (squares, count) = (squares + noise * noise, count + 1.0);
-        }
-        let phases = season as f64;
-        if count <= phases {
-            return Some(fit); // Two bare cycles leave nothing to measure the noise by.
-        }
-        let noise = squares / (count - phases) / (count / phases);
-        let signal = sum_pairs(&fit.indices, &fit.indices, |a, b| (a - neutral) * (b - neutral));
-        let kept = 1.0 - noise * (phases - 1.0) / signal;
         fit.indices.iter_mut().for_each(|index| *index = neutral + kept * (*index - neutral));
         (kept > 0.0).then_some(fit)
     }
@@ -75,16 +73,7 @@ impl Seasonal {
         if season < 2 || values.len() / 2 < season || (multiplicative && !all_positive(values)) {
             return None;
         }
-        let mut phases = vec![(0.0, 0.0); season];
-        for (index, trend) in centred_average(values, season) {
-            let (sum, count) = &mut phases[index % season];
-            *sum += remove(multiplicative, trend, values[index]);
-            *count += 1.0;
-        }
-        let means: Vec<f64> = phases.iter().map(|(sum, count)| sum / count).collect();
-        let centre = metrics::mean(&means)?;
-        let indices = means.iter().map(|&mean| remove(multiplicative, centre, mean)).collect();
-        Some(Self { multiplicative, indices }).filter(Self::is_valid)
+        Self::average(&departures(values, season, multiplicative), season, multiplicative, |_| 1.0)
     }
 
     /// Its kind and length, as they would stand in a sentence.
@@ -93,9 +82,75 @@ impl Seasonal {
         format!("{kind} season of {}", self.indices.len())
     }
 
+    /// Each phase's weighted mean of the `departures`, normalised over the cycle.
+    fn average(
+        departures: &[Departure],
+        season: usize,
+        multiplicative: bool,
+        weight: impl Fn(&Departure) -> f64,
+    ) -> Option<Self> {
+        let mut phases = vec![(0.0, 0.0); season];
+        for departure in departures {
+            let ((sum, total), weight) = (&mut phases[departure.index % season], weight(departure));
+            *sum += weight * departure.size;
+            *total += weight;
+        }
+        let means: Vec<f64> = phases.iter().map(|(sum, total)| sum / total).collect();
+        let centre = metrics::mean(&means)?;
+        let indices = means.iter().map(|&mean| remove(multiplicative, centre, mean)).collect();
+        Some(Self { multiplicative, indices }).filter(Self::is_valid)
+    }
+
+    /// One step towards Huber's estimate, whose knee is the mean size of the noise.
+    fn reweighted(&self, departures: &[Departure]) -> Option<Self> {
+        let (season, noise) = (self.indices.len(), |departure: &_| self.noise(departure).abs());
+        let knee = departures.iter().map(noise).sum::<f64>() / departures.len() as f64;
+        let weight =
+            |departure: &Departure| departure.recency(season) * (knee / noise(departure)).min(1.0);
+        Self::average(departures, season, self.multiplicative, weight)
+    }
+
+    /// The share of the indices' variance that the noise in the `departures` does not explain.
+    fn share_of_signal(&self, departures: &[Departure]) -> f64 {
+        let (season, neutral) = (self.indices.len(), f64::from(self.multiplicative));
+        let squares = |terms: &[f64]| sum_pairs(terms, terms, |a, b| a * b);
+        let noises = Vec::from_iter(departures.iter().map(|departure| self.noise(departure)));
+        let weights = Vec::from_iter(departures.iter().map(|departure| departure.recency(season)));
+        let total = metrics::sum(&weights);
+        let cycles = total * total / squares(&weights) / season as f64;
+        let noise = squares(&noises) / (departures.len() - season) as f64 / cycles;
+        let signal = squares(&Vec::from_iter(self.indices.iter().map(|index| index - neutral)));
+        1.0 - noise * (season - 1) as f64 / signal
+    }
+
+    fn noise(&self, departure: &Departure) -> f64 {
+        departure.size - self.at(departure.index)
+    }
+
     fn at(&self, index: usize) -> f64 {
         self.indices[index % self.indices.len()]
     }
+}
+
+/// How far one value stands from the centred moving average.
+struct Departure {
+    index: usize,
+    size: f64,
+}
+
+impl Departure {
+    /// A weight that grows as the square of time, since seasons change. However long the series, it
+    /// keeps over half of the precision that equal weights have on a fixed season.
+    fn recency(&self, season: usize) -> f64 {
+        let time = (self.index + HEAD_START * season) as f64;
+        time * time
+    }
+}
+
+fn departures(values: &[f64], season: usize, multiplicative: bool) -> Vec<Departure> {
+    let departure =
+        |(index, trend)| Departure { index, size: remove(multiplicative, trend, values[index]) };
+    centred_average(values, season).map(departure).collect()
 }
 
 #[inline(always)]

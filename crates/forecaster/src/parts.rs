@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
-use crate::machine::{Effort, Lesson, Machine, Past, View};
+use crate::machine::{Effort, Machine, Past, View};
 
 /// What each of a series' own machines sees. They differ so that their errors do: one that sees the
 /// season can follow its changes, and one that floats survives a shift of level.
@@ -55,10 +55,9 @@ impl Parts {
             Method::ALL.into_iter().filter(applies).filter_map(|m| m.fit(values, season)).collect();
 
         let evolve = |slot: usize| {
-            let lesson =
-                Lesson { history, end, seasonal: seasonal.as_ref().filter(|_| is_adjusted(slot)) };
             let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
-            Some((slot, Machine::own(lesson, VIEWS[slot - OWN], Effort { seed, ..effort })?))
+            let (view, effort) = (VIEWS[slot - OWN], Effort { seed, ..effort });
+            Some((slot, Machine::own(history, end, seasonal.as_ref(), view, effort)?))
         };
         let own = match effort.generations {
             0 => Vec::new(),

@@ -130,3 +130,17 @@ fn shrinking_keeps_an_exact_season_and_weakens_a_noisy_one() {
         [Seasonal::shrunk, Seasonal::fit].map(|f| f(&noisy, 2).unwrap().restore(1, 0.0));
     assert!(0.5 * fit < shrunk && shrunk < fit);
 }
+
+#[test]
+fn shrunk_indices_resist_an_outlier_and_lean_to_later_cycles() {
+    let swings = |values: &[f64]| {
+        [Seasonal::shrunk, Seasonal::fit].map(|f| f(values, 2).unwrap().restore(1, 0.0))
+    };
+    let mut spiked = [-2.0, 2.0].repeat(20);
+    spiked[21] += 20.0;
+    let [shrunk, fit] = swings(&spiked);
+    assert!((shrunk - 2.0).abs() < 0.1 && fit > 2.4, "{shrunk} {fit}");
+
+    let [shrunk, fit] = swings(&[[-2.0, 2.0].repeat(10), [-4.0, 4.0].repeat(10)].concat());
+    assert!(shrunk > 3.4 && (fit - 3.0).abs() < 0.1, "{shrunk} {fit}");
+}

@@ -1,12 +1,11 @@
 //! Learning machines, weights and bands across many series.
 
-use classical::Seasonal;
-use evo_engine::derive_seed;
 use rayon::prelude::*;
 
 use super::{Job, Subject, Tested};
+use crate::Settings;
 use crate::bands::Calibration;
-use crate::machine::{Lesson, Machine};
+use crate::machine::{Effort, Machine};
 use crate::parts::OWN;
 use crate::weights::{self, Weights};
 
@@ -64,23 +63,10 @@ impl Job<'_> {
         subjects: &[Subject],
         end: &(dyn Fn(&Subject) -> usize + Sync),
     ) -> Vec<Machine> {
-        let seasonal =
-            |s: &Subject| Seasonal::shrunk(&s.history.values[..end(s)], s.history.season);
-        let seasonals: Vec<_> = subjects.iter().map(seasonal).collect();
-        let lessons = subjects.iter().zip(&seasonals);
-        let lessons: Vec<_> = lessons
-            .map(|(s, seasonal)| Lesson {
-                history: &s.history,
-                end: end(s),
-                seasonal: seasonal.as_ref(),
-            })
-            .collect();
-        Machine::shared(
-            &lessons,
-            self.steps().min(SHARED_STEPS),
-            self.settings.generations,
-            derive_seed(self.settings.seed, 0),
-            self.monitor,
-        )
+        let series: Vec<_> =
+            subjects.iter().map(|subject| (&subject.history, end(subject))).collect();
+        let Settings { generations, horizon, seed, .. } = *self.settings;
+        let effort = Effort { generations, horizon, seed, monitor: self.monitor };
+        Machine::shared(&series, self.steps().min(SHARED_STEPS), effort)
     }
 }

@@ -1,32 +1,18 @@
 //! What a machine learns from: the inputs at many origins, and what followed.
 
-use classical::Seasonal;
 use linear_cnf::Columns;
+use rand::Rng;
+use rand::seq::{IndexedRandom, index};
 
 use super::Sight;
-use super::inputs::{Input, MAX_INPUTS, Past};
+use super::inputs::{Input, MAX_INPUTS};
+use super::lesson::Lesson;
+use super::past::Past;
 use super::regression::{Row, TARGET};
-use crate::history::{History, magnitude, power_of_ten};
+use crate::history::{magnitude, power_of_ten};
 
-/// The values that a machine wants before its first example.
-const WARM_UP: usize = 4;
-
-/// The start of one series, to learn from.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Lesson<'a> {
-    pub(crate) history: &'a History,
-    pub(crate) end: usize,
-    pub(crate) seasonal: Option<&'a Seasonal>,
-}
-
-impl Lesson<'_> {
-    pub(super) fn adjusted(&self) -> Vec<f64> {
-        let values = self.history.values[..self.end].iter().enumerate();
-        values
-            .map(|(at, &value)| self.seasonal.map_or(value, |season| season.remove(at, value)))
-            .collect()
-    }
-}
+/// About how many runs the examples are cut into for sampling, and the fewest examples in one.
+const RUNS: (usize, usize) = (300, 16);
 
 /// The mean and standard deviation of one column.
 #[derive(Debug, Clone, Copy)]
@@ -50,22 +36,21 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    /// From at most the latest `most` origins of each lesson. Absent if there is no move to learn.
+    /// From the origins of each lesson. Absent if there is no move to learn.
     pub(crate) fn new(
         lessons: &[Lesson],
         inputs: Vec<Input>,
         relative: bool,
         steps: usize,
-        most: usize,
     ) -> Option<Self> {
         let mut sight = Sight { inputs, relative, exponents: Vec::new() };
         let (mut inputs, mut changes) = (Vec::new(), Vec::new());
         for lesson in lessons {
             let (values, observed, mut past) =
                 (lesson.adjusted(), &lesson.history.observed, Past::default());
-            for (now, &value) in values[..lesson.end - 1].iter().enumerate() {
+            for (now, &value) in values[..lesson.origins.end - 1].iter().enumerate() {
                 past.push(value);
-                let is_wanted = past.len() >= WARM_UP && now + most + 1 >= lesson.end;
+                let is_wanted = lesson.origins.contains(&past.len());
                 if is_wanted && observed[now] && observed[now + 1] && sight.unit(&past) > 0.0 {
                     let change = |then: usize| match values.get(then) {
                         Some(later) if observed[then] => (later - value) / sight.unit(&past),
@@ -89,6 +74,17 @@ impl Examples {
 
     pub(crate) fn len(&self) -> usize {
         self.rows.len()
+    }
+
+    /// At most `most` places, from half of the runs of consecutive examples. Neighbours share much of
+    /// their future, so samples that were drawn one by one would all hold the same accidents.
+    pub(super) fn sample(&self, most: usize, rng: &mut impl Rng) -> Vec<usize> {
+        let length = (self.len() / RUNS.0).max(RUNS.1);
+        let runs = self.len().div_ceil(length);
+        let run = |run: usize| run * length..self.len().min((run + 1) * length);
+        let half: Vec<_> =
+            index::sample(rng, runs, runs.div_ceil(2)).into_iter().flat_map(run).collect();
+        half.sample(rng, most).copied().collect()
     }
 
     /// The constant and the inputs.

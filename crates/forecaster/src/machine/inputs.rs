@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::past::{LONGEST_WINDOW, Past, RECENT};
+
 /// The most inputs. With a constant and a target, a row then fills sixteen lanes.
 pub(crate) const MAX_INPUTS: usize = 14;
 /// A span that covers the whole past.
 const ALL: u32 = u32::MAX;
-/// The moves that count as recent.
-const RECENT: usize = 12;
 /// About how many of the latest values a floating level is measured from.
 const FLOAT: u32 = 24;
 
@@ -20,65 +20,6 @@ pub(crate) struct View {
     pub(crate) adjusted: bool,
     /// Whether the level is measured from the recent mean, and not from zero.
     pub(crate) floating: bool,
-}
-
-/// The values so far, with running sums that make every input cheap.
-#[derive(Debug, Default)]
-pub(crate) struct Past(Vec<Point>);
-
-#[derive(Debug, Clone, Copy, Default)]
-struct Point {
-    value: f64,
-    /// The sum of the values so far, each less the first.
-    total: f64,
-    /// The sums of the distances moved over one step and over two.
-    travelled: [f64; 2],
-}
-
-impl Past {
-    pub(crate) fn push(&mut self, value: f64) {
-        let point = match self.0.first() {
-            None => Point { value, ..Point::default() },
-            Some(first) => Point {
-                value,
-                total: self.back(0).total + (value - first.value),
-                travelled: [0, 1]
-                    .map(|k| self.back(0).travelled[k] + (value - self.back(k).value).abs()),
-            },
-        };
-        self.0.push(point);
-    }
-
-    pub(crate) fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub(crate) fn last(&self) -> f64 {
-        self.back(0).value
-    }
-
-    /// The typical distance of a move: the mean of the recent and the overall mean distance.
-    pub(crate) fn distance(&self) -> f64 {
-        (self.mean_distance(RECENT) + self.mean_distance(usize::MAX)) / 2.0
-    }
-
-    fn mean_distance(&self, span: usize) -> f64 {
-        (self.back(0).travelled[0] - self.back(span).travelled[0]) / self.reach(span)
-    }
-
-    /// The point this many steps ago, or the first.
-    fn back(&self, steps: usize) -> &Point {
-        &self.0[(self.len() - 1).saturating_sub(steps)]
-    }
-
-    /// How many of `span` moves there are, but at least one.
-    fn reach(&self, span: usize) -> f64 {
-        span.min(self.len() - 1).max(1) as f64
-    }
 }
 
 /// One figure read from the past.
@@ -100,6 +41,20 @@ pub(crate) enum Input {
     Surge,
     /// The logarithm of the number of values.
     Age,
+    /// The net move over the distance travelled: 0 for a round trip and 1 if it never turned.
+    Steadiness,
+    /// The last value less the Theta method's level.
+    Theta,
+    /// The last value less the level of exponential smoothing with a gain of this many percent.
+    Smoothed(u8),
+    /// The slope of the line through this many of the latest values.
+    Slope(u32),
+    /// The last value less the end of that line.
+    Line(u32),
+    /// The median of this many of the latest moves.
+    MedianMove(u32),
+    /// The last value less the median of this many of the latest.
+    MedianGap(u32),
 }
 
 impl Input {
@@ -112,36 +67,59 @@ impl Input {
         [level].into_iter().chain((1..=moves).chain(seasonal).map(Self::Move)).collect()
     }
 
-    /// For a machine of many series: figures that do not depend on a series' scale.
-    pub(crate) fn shared(season: usize) -> Vec<Self> {
+    /// Two views for machines of many series, whose figures do not depend on a series' scale. One is
+    /// of plain moves and means, and one of what classical methods estimate, so their errors differ.
+    pub(crate) fn shared(season: usize) -> [Vec<Self>; 2] {
         let span = (season as u32).max(4);
         let moves = [Self::Move(1), Self::Move(2)];
         let trends = [span, 2 * span, ALL].map(Self::Trend);
         let gaps = [3, span + 1, 2 * span, 4 * span, ALL].map(Self::Gap);
-        [&moves[..], &trends, &gaps, &[Self::Smoothness, Self::Unrest, Self::Surge, Self::Age]]
-            .concat()
+        let character = [Self::Smoothness, Self::Unrest, Self::Surge, Self::Age];
+        let plain = [&moves[..], &trends, &gaps, &character].concat();
+
+        let (span, long) = (span.min(LONGEST_WINDOW / 4), LONGEST_WINDOW);
+        let smoothed = [50, 20, 8].map(Self::Smoothed);
+        let levels = [Self::Theta, Self::Line(long), Self::MedianGap(span)];
+        let slopes = [
+            Self::Slope(long),
+            Self::Slope(2 * span),
+            Self::MedianMove(2 * span),
+            Self::Trend(span),
+        ];
+        let character = [Self::Smoothness, Self::Unrest, Self::Steadiness, Self::Age];
+        [plain, [&levels[..], &smoothed, &slopes, &character].concat()]
     }
 
     /// Whether it is in the series' units.
-    pub(crate) fn has_units(self) -> bool {
-        matches!(self, Self::Level | Self::Move(_) | Self::Trend(_) | Self::Gap(_))
+    fn has_units(self) -> bool {
+        !matches!(
+            self,
+            Self::Smoothness | Self::Unrest | Self::Surge | Self::Age | Self::Steadiness
+        )
     }
 
     /// Its value now, where amounts count in `unit`s.
     pub(crate) fn read(self, past: &Past, unit: f64) -> f64 {
-        let (now, back) = (past.back(0), |steps: u32| past.back(steps as usize));
+        let (last, now, back) = (past.value(0), past.sums(0), |steps| past.value(steps as usize));
         let figure = match self {
-            Self::Level => now.value,
-            Self::Move(age) => back(age.saturating_sub(1)).value - back(age).value,
-            Self::Trend(span) => (now.value - back(span).value) / past.reach(span as usize),
+            Self::Level => last,
+            Self::Move(age) => back(age.saturating_sub(1)) - back(age),
+            Self::Trend(span) => (last - back(span)) / past.reach(span as usize),
             Self::Gap(span) => {
                 let count = (span as usize).min(past.len()) as f64;
-                now.value - back(ALL).value - (now.total - back(span).total) / count
+                last - back(ALL) - (now.total - past.sums(span as usize).total) / count
             }
             Self::Smoothness => now.travelled[1] / now.travelled[0],
-            Self::Unrest => past.distance() / (past.distance() + now.value.abs()),
+            Self::Unrest => past.distance() / (past.distance() + last.abs()),
             Self::Surge => past.mean_distance(RECENT) / past.distance(),
             Self::Age => libm::log(past.len() as f64),
+            Self::Steadiness => (last - back(ALL)).abs() / now.travelled[0],
+            Self::Theta => last - past.window(ALL).theta(),
+            Self::Smoothed(gain) => last - past.window(ALL).smoothed(f64::from(gain) / 100.0),
+            Self::Slope(span) => past.window(span).slope(),
+            Self::Line(span) => last - past.window(span).line_end(),
+            Self::MedianMove(span) => past.window(span.saturating_add(1)).median_move(),
+            Self::MedianGap(span) => last - past.window(span).median(),
         };
         let figure = if self.has_units() { figure / unit } else { figure };
         if figure.is_finite() { figure } else { 0.0 }
@@ -159,6 +137,13 @@ impl Input {
             Self::Unrest => "unrest".into(),
             Self::Surge => "surge".into(),
             Self::Age => "age".into(),
+            Self::Steadiness => "steadiness".into(),
+            Self::Theta => "theta".into(),
+            Self::Smoothed(gain) => format!("smoothed{gain}"),
+            Self::Slope(span) => spanned("slope", span),
+            Self::Line(span) => spanned("line", span),
+            Self::MedianMove(span) => spanned("midmove", span),
+            Self::MedianGap(span) => spanned("midgap", span),
         }
     }
 }

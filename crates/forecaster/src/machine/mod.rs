@@ -3,24 +3,28 @@
 mod examples;
 mod inputs;
 mod law;
+mod lesson;
+mod past;
 mod regression;
 mod search;
 mod text;
+mod window;
 
+use classical::Seasonal;
 use evo_engine::{Monitor, derive_seed};
 use linear_cnf::Rule;
 use rand::RngExt;
-use rand::seq::index;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::examples::Examples;
-pub(crate) use self::examples::Lesson;
+pub(crate) use self::inputs::View;
 use self::inputs::{Input, MAX_INPUTS};
-pub(crate) use self::inputs::{Past, View};
 use self::law::Law;
+use self::lesson::Lesson;
+pub(crate) use self::past::Past;
 use self::regression::{Coefficients, WIDTH};
-use crate::history::power_of_ten;
+use crate::history::{History, power_of_ten};
 
 /// The most examples that one search looks at, for one series and across many.
 const SEARCHED: usize = 4000;
@@ -28,7 +32,7 @@ const SEARCHED_ACROSS: usize = 10_000;
 /// About how many origins, besides the horizon's worth of each series, shared machines learn from.
 /// Half of them see only the latest, since series that are kept together often turn together.
 const FITTED: [usize; 2] = [10_000, 40_000];
-/// How many machines learn from each of those, each on its own sample.
+/// How many machines learn from each of those with each view, each on its own sample.
 const SHARED_MACHINES: u64 = 4;
 /// The size past which a shared machine's inputs are cut back, in typical distances.
 const WILDEST: f64 = 30.0;
@@ -114,12 +118,24 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Evolves a machine with this view of one series. It learns the next move, and
+    /// Evolves a machine with this view of a series' first `end` values. It learns the next move, and
     /// forecasts further by running on. It is absent if the series is too short or it is explosive.
-    pub(crate) fn own(lesson: Lesson, view: View, effort: Effort) -> Option<Self> {
+    pub(crate) fn own(
+        history: &History,
+        end: usize,
+        seasonal: Option<&Seasonal>,
+        view: View,
+        effort: Effort,
+    ) -> Option<Self> {
         let Effort { generations, horizon, seed, monitor } = effort;
-        let examples =
-            Examples::new(&[lesson], Input::own(view, lesson.history.season), false, 1, SEARCHED);
+        let lesson =
+            Lesson::new(history, end, SEARCHED, seasonal.filter(|_| view.adjusted).cloned());
+        let examples = Examples::new(
+            std::slice::from_ref(&lesson),
+            Input::own(view, history.season),
+            false,
+            1,
+        );
         let examples = examples.filter(|examples| examples.len() >= 4 * examples.lanes())?;
         let recipe = Recipe { generations, ridge: 0.3, charge: 2.5, least_members: 6 };
         let places: Vec<_> = (0..examples.len()).collect();
@@ -132,34 +148,40 @@ impl Machine {
         machines.find(|machine| machine.is_stable(&lesson, (2 * horizon).clamp(16, 200)))
     }
 
-    /// Evolves machines on many series at once, with a law for each of `steps` steps ahead.
-    pub(crate) fn shared(
-        lessons: &[Lesson],
-        steps: usize,
-        generations: usize,
-        seed: u64,
-        monitor: &Monitor,
-    ) -> Vec<Self> {
-        let mut seasons: Vec<_> = lessons.iter().map(|lesson| lesson.history.season).collect();
+    /// Evolves machines on many series at once, each up to its end, with a law for each of `steps`
+    /// steps ahead.
+    pub(crate) fn shared(series: &[(&History, usize)], steps: usize, effort: Effort) -> Vec<Self> {
+        let mut seasons: Vec<_> = series.iter().map(|(history, _)| history.season).collect();
         seasons.sort_unstable();
-        let inputs = Input::shared(seasons[seasons.len() / 2]);
-        let recipe =
-            Recipe { generations: 2 * generations, ridge: 2.0, charge: 1.5, least_members: 150 };
-        let school = |(school, fitted): (usize, usize)| {
-            let origins = (fitted / lessons.len()).max(3) + steps;
-            let examples = Examples::new(lessons, inputs.clone(), true, steps, origins);
-            let examples = examples.filter(|examples| examples.len() >= 10 * examples.lanes())?;
-            let common = common_laws(&examples, &recipe);
-            let machine = |index| {
-                let rng = &mut evo_engine::stream(seed, school as u64, index);
-                let sample = SEARCHED_ACROSS.min(2 * examples.len() / 3);
-                let places = index::sample(rng, examples.len(), sample).into_vec();
-                let guards = search::regimes(&examples, &places, &recipe, rng.random(), monitor);
-                Self::fit(&examples, guards, &common, &recipe)
-            };
-            Some((0..SHARED_MACHINES).into_par_iter().map(machine).collect::<Vec<_>>())
+        let views = Input::shared(seasons[seasons.len() / 2]);
+        let mut machines = Vec::new();
+        for fitted in FITTED {
+            let origins = (fitted / series.len()).max(3) + steps;
+            let lessons = |&(history, end)| Lesson::without_hindsight(history, end, origins);
+            let lessons: Vec<_> = series.iter().flat_map(lessons).collect();
+            for inputs in &views {
+                let seed = derive_seed(effort.seed, machines.len() as u64);
+                let examples = Examples::new(&lessons, inputs.clone(), true, steps);
+                let examples = examples.filter(|examples| examples.len() >= 10 * examples.lanes());
+                machines.extend(
+                    examples.iter().flat_map(|all| Self::school(all, Effort { seed, ..effort })),
+                );
+            }
+        }
+        machines
+    }
+
+    /// A few machines whose guards each evolve on their own sample of the examples.
+    fn school(examples: &Examples, Effort { generations, seed, monitor, .. }: Effort) -> Vec<Self> {
+        let recipe = Recipe { generations, ridge: 2.0, charge: 1.5, least_members: 150 };
+        let common = common_laws(examples, &recipe);
+        let machine = |index| {
+            let rng = &mut evo_engine::stream(seed, 0, index);
+            let places = examples.sample(SEARCHED_ACROSS, rng);
+            let guards = search::regimes(examples, &places, &recipe, rng.random(), monitor);
+            Self::fit(examples, guards, &common, &recipe)
         };
-        FITTED.into_par_iter().enumerate().filter_map(school).flatten().collect()
+        (0..SHARED_MACHINES).into_par_iter().map(machine).collect()
     }
 
     fn fit(
@@ -204,7 +226,8 @@ impl Machine {
         let (known, mut is_tame) = (past.len(), true);
         let mut stretches = out.chunks_mut(self.regimes[0].laws.len()).peekable();
         while let Some(stretch) = stretches.next() {
-            let (inputs, unit, start) = (self.sight.read(past), self.sight.unit(past), past.last());
+            let (inputs, unit, start) =
+                (self.sight.read(past), self.sight.unit(past), past.value(0));
             let regime = &self.regimes[self.sight.regime(self.guards(), &inputs)];
             for ((value, law), steps) in stretch.iter_mut().zip(&regime.laws).zip(1..) {
                 let (change, reach) = (law.change(&inputs), self.reach * f64::from(steps));
