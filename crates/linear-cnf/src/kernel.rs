@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use crate::columns::Block;
 use crate::{Columns, MAX_INPUTS, Perceptron};
 
 /// The rows in one word of [`Bits`].
@@ -12,7 +13,7 @@ pub const WORD: usize = 64;
 pub type Bits = Vec<u64>;
 
 /// A weight with its column, in words.
-type Term<'a> = (i16, &'a [[i16; WORD]]);
+type Term<'a> = (i16, &'a [Block]);
 
 impl Columns {
     /// The rows on which `test` fires.
@@ -27,7 +28,7 @@ impl Columns {
     fn evaluate_at(&self, level: Level, test: &Perceptron) -> Bits {
         let (mut terms, mut count) = ([Term::default(); MAX_INPUTS], 0);
         for (input, weight) in test.terms() {
-            terms[count] = (weight, self.columns[input].values.as_chunks().0);
+            terms[count] = (weight, &self.columns[input].blocks);
             count += 1;
         }
         // No sum lies outside the bound, so a threshold beyond it can be brought to its edge.
@@ -55,7 +56,7 @@ fn narrow<S: Simd>(simd: S, terms: &[Term], threshold: i16, bits: &mut [u64]) {
     for (at, word) in bits.iter_mut().enumerate() {
         let mut sums = [S::i16s::splat(simd, 0); MAX_VECTORS];
         for &(weight, column) in terms {
-            for (sum, values) in sums.iter_mut().zip(column[at].chunks_exact(lanes)) {
+            for (sum, values) in sums.iter_mut().zip(column[at].0.chunks_exact(lanes)) {
                 *sum += S::i16s::from_slice(simd, values) * weight;
             }
         }
@@ -79,7 +80,7 @@ fn wide<S: Simd>(simd: S, terms: &[Term], threshold: i32, bits: &mut [u64]) {
     for (at, word) in bits.iter_mut().enumerate() {
         let mut sums = [[S::i32s::splat(simd, 0); 2]; MAX_VECTORS];
         for (&(_, column), weights) in terms.iter().zip(&weights) {
-            for (sum, values) in sums.iter_mut().zip(column[at].chunks_exact(lanes)) {
+            for (sum, values) in sums.iter_mut().zip(column[at].0.chunks_exact(lanes)) {
                 let values = S::i16s::from_slice(simd, values);
                 sum[0] += values.pairwise_dot_product(weights[0]);
                 sum[1] += values.pairwise_dot_product(weights[1]);
