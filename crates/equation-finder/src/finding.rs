@@ -131,13 +131,11 @@ fn search(
         let rivals = finding.rivals.iter().map(|rival| &rival.equation);
         rivals.chain([&finding.equation]).for_each(|old| search.admit(&old.formula.normal_form()));
     }
-    let (stage, generalised) = rayon::join(
-        || search.run(settings.last_stage),
-        || generalise(rows, settings, &monitor.muted()),
-    );
+    let generalised = generalise(rows, settings, &monitor.muted());
     if let Some((sum, _)) = &generalised {
         search.admit(sum);
     }
+    let stage = search.run(settings.last_stage);
     search.conclude();
     let (front, simpler) = (front(&search), search.simpler());
     if rows.rows() > 2 * SAMPLES[1] {

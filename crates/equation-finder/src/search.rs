@@ -19,6 +19,9 @@ const ROUGH_FLOOR: f64 = 0.1;
 
 /// The nats by which a form may trail the leader, and still be tried on more rows.
 const CARRIED: f64 = 10.0;
+/// How many forms are extended after each stage. Before the sums have been tried, more would only
+/// grow approximations, which are slow to fit.
+const EXTENSIONS: [usize; 5] = [1, 2, 8, 6, 10];
 /// The most times that the best forms are revised after one stage.
 const REVISIONS: usize = 3;
 /// On fewer settings, even a plain monomial that fits may have rivals.
@@ -78,10 +81,10 @@ impl<'a> Search<'a> {
             let before = self.archive.leader().shape();
             self.consider(stage.propose(self.context()), 10);
             self.review(false);
-            self.extend([2, 6, 8, 6, 10][stage as usize], false);
+            self.extend(EXTENSIONS[stage as usize], false);
             self.review(false);
-            if stage > Stage::Monomials {
-                self.revise(stage);
+            if stage >= Stage::Sums {
+                self.revise();
             }
             self.monitor.step();
             let leader = self.archive.leader();
@@ -103,7 +106,7 @@ impl<'a> Search<'a> {
     }
 
     /// Recombines the parts of the best forms and reworks those of the leader, while that helps.
-    fn revise(&mut self, stage: Stage) {
+    fn revise(&mut self) {
         for _ in 0..REVISIONS {
             let before = self.archive.leader().rank();
             let motifs = motifs(&self.archive);
@@ -111,7 +114,7 @@ impl<'a> Search<'a> {
             {
                 self.consider(recombine(self.context(), &motifs), 16);
             }
-            if stage >= Stage::Sums && self.revised.insert(self.archive.leader().shape()) {
+            if self.revised.insert(self.archive.leader().shape()) {
                 self.consider(rework(self.context()), 12);
             }
             if self.archive.leader().rank() >= before {

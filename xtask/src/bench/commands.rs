@@ -92,7 +92,9 @@ impl Case {
             let threads = if is_threaded { format!(" --threads {threads}") } else { String::new() };
             usage::of(binary, &format!("{own} --quiet{threads}{rest}"), folder)
         };
-        let name = self.line.split(" --vary").next().unwrap_or_default().replace(" FILE", "");
+        // The command, with the option that says what it does.
+        let words = self.line.split(' ').filter(|word| !["FILE", "model"].contains(word));
+        let name = Vec::from_iter(words.take(2)).join(" ");
         Ok(Row { name, size, unit: self.unit, usage: [on(1)?, on(2)?] })
     }
 }

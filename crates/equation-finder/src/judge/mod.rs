@@ -17,7 +17,7 @@ pub(crate) use sample::Sample;
 /// Enough to tell whether a form deserves more.
 pub(crate) const GLANCE: Patience = Patience { trials: 8, tolerance: 1e-2 };
 /// Enough to rank it.
-pub(crate) const SEARCH: Patience = Patience { trials: 30, tolerance: 1e-5 };
+pub(crate) const SEARCH: Patience = Patience { trials: 24, tolerance: 1e-4 };
 
 /// A form at its best constants on a sample.
 #[derive(Debug, Clone)]

@@ -89,7 +89,9 @@ fn line(args: &LineArgs) -> anyhow::Result<()> {
 fn incline(args: &InclineArgs, quiet: bool) -> anyhow::Result<()> {
     let destinations = args.outputs.open(&[], None)?;
     let robot = Robot::new(args.ideal, args.search.seed);
-    let settings = super::equation::settings(&args.search);
+    let mut settings = super::equation::settings(&args.search);
+    // On a grid, generalisation does most of the work of the direct search.
+    settings.effort /= 4.0;
     let found = args.search.run(quiet, |monitor| incline::confront(robot, settings, monitor))?;
     destinations.deliver(&Incline::new(found), &[])
 }
