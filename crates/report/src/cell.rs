@@ -1,5 +1,6 @@
 //! One value of a table, and the ways to write a number.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
@@ -9,12 +10,14 @@ const POSITIONAL: Range<i32> = -4..15;
 /// One value of a [`Table`](crate::Table). It also displays on its own, for use in a sentence.
 ///
 /// The numeric constructors turn `None`, NaN and the infinities into [`Cell::Absent`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Cell {
     /// Words, which each format escapes.
     Text(String),
     /// A formatted number, which aligns right.
     Number(String),
+    /// A finite number in full. Result tables hold millions, so it is written only when it is shown.
+    Exact(f64),
     /// No value: a dash for people, an empty field in CSV.
     Absent,
     /// A highlighted cell.
@@ -40,10 +43,7 @@ impl Cell {
 
     /// The fewest digits that parse back to the same number.
     pub fn exact(value: impl Into<Option<f64>>) -> Self {
-        Self::number(value.into(), |value| {
-            let scientific = format!("{value:e}");
-            if POSITIONAL.contains(&exponent(&scientific)) { value.to_string() } else { scientific }
-        })
+        finite(value.into()).map_or(Self::Absent, Self::Exact)
     }
 
     /// The same cell, highlighted: red and bold in HTML, bold in Markdown, plain elsewhere.
@@ -59,28 +59,28 @@ impl Cell {
     pub(crate) fn is_number(&self) -> bool {
         match self {
             Self::Marked(cell) => cell.is_number(),
-            cell => matches!(cell, Self::Number(_)),
+            cell => matches!(cell, Self::Number(_) | Self::Exact(_)),
         }
     }
 
     /// What a person reads, before any escaping.
-    pub(crate) fn as_str(&self) -> &str {
+    pub(crate) fn text(&self) -> Cow<'_, str> {
         match self {
-            Self::Text(text) | Self::Number(text) => text,
-            Self::Absent => "–",
-            Self::Marked(cell) => cell.as_str(),
+            Self::Text(text) | Self::Number(text) => text.into(),
+            Self::Exact(value) => exact(*value).into(),
+            Self::Absent => "–".into(),
+            Self::Marked(cell) => cell.text(),
         }
     }
 
     fn number(value: Option<f64>, write: impl FnOnce(f64) -> String) -> Self {
-        // Adding zero turns −0 into 0 and changes nothing else.
-        value.filter(|v| v.is_finite()).map_or(Self::Absent, |v| Self::Number(write(v + 0.0)))
+        finite(value).map_or(Self::Absent, |value| Self::Number(write(value)))
     }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.as_str())
+        f.pad(&self.text())
     }
 }
 
@@ -106,6 +106,16 @@ impl From<u64> for Cell {
     fn from(count: u64) -> Self {
         Self::Number(count.to_string())
     }
+}
+
+fn finite(value: Option<f64>) -> Option<f64> {
+    // Adding zero turns −0 into 0 and changes nothing else.
+    value.filter(|value| value.is_finite()).map(|value| value + 0.0)
+}
+
+fn exact(value: f64) -> String {
+    let is_positional = value == 0.0 || (1e-4..1e15).contains(&value.abs());
+    if is_positional { value.to_string() } else { format!("{value:e}") }
 }
 
 fn fixed(value: f64, decimals: usize) -> String {

@@ -7,7 +7,7 @@ use crate::document::{join_blocks, wrap};
 use crate::{Cell, escape};
 
 /// Rows of [`Cell`]s under a title and column names.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Table {
     pub(crate) title: String,
     pub(crate) columns: Vec<String>,
@@ -31,7 +31,8 @@ impl Table {
     ///
     /// If there are more cells than columns.
     pub fn push(&mut self, cells: impl IntoIterator<Item = Cell>) {
-        let mut row = Vec::from_iter(cells);
+        let mut row = Vec::with_capacity(self.columns.len());
+        row.extend(cells);
         assert!(row.len() <= self.columns.len(), "{row:?} does not fit {:?}", self.columns);
         row.resize(self.columns.len(), Cell::Absent);
         self.rows.push(row);
@@ -52,7 +53,7 @@ impl Table {
             .set_width(TERMINAL_COLUMNS as u16);
         grid.set_header(self.columns.iter().map(|name| escape::line(name)));
         for row in &self.rows {
-            grid.add_row(row.iter().map(|cell| escape::line(cell.as_str())));
+            grid.add_row(row.iter().map(|cell| escape::line(&cell.text())));
         }
         for (index, (column, numeric)) in grid.column_iter_mut().zip(self.numeric()).enumerate() {
             column.set_padding((if index == 0 { 0 } else { 2 }, 0));
@@ -98,7 +99,7 @@ impl Table {
 fn csv_field(cell: &Cell) -> String {
     match cell {
         Cell::Text(text) => escape::csv(text),
-        Cell::Number(digits) => digits.clone(),
+        Cell::Number(_) | Cell::Exact(_) => cell.text().into_owned(),
         Cell::Absent => String::new(),
         Cell::Marked(cell) => csv_field(cell),
     }
@@ -109,7 +110,7 @@ fn markdown_row(cells: impl Iterator<Item = String>) -> String {
 }
 
 fn markdown_cell(cell: &Cell) -> String {
-    let text = escape::markdown(cell.as_str());
+    let text = escape::markdown(&cell.text());
     if cell.is_marked() { bold(text) } else { text }
 }
 
