@@ -5,9 +5,9 @@ use formula::Formula;
 use formula::normal::{Number, Sum};
 
 use crate::generalise::{Generalisation, generalise};
-use crate::judge::{Candidate, Sample, loosen};
+use crate::judge::{Candidate, loosen};
 use crate::outlier::{self, MAX_OUTLIERS};
-use crate::search::{Search, rough_weights};
+use crate::search::Search;
 use crate::{Equation, Observations, Stage, Verdict};
 
 /// The rows on which the search runs, and those on which its contenders are then weeded.
@@ -138,31 +138,16 @@ fn search(
     let stage = search.run(settings.last_stage);
     search.conclude();
     let (front, simpler) = (front(&search), search.simpler());
-    if rows.rows() > 2 * SAMPLES[1] {
-        search.grow(rows.draw(SAMPLES[1], settings.seed));
-    }
-    let settled = (rows.rows() > SAMPLES[0]).then(|| {
-        search.grow(rows.clone());
-        search.leader.take()
-    });
+    let equation = on_all_rows(&mut search, rows, settings.seed);
     let (leader, contenders) =
         (search.archive.leader(), search.archive.contenders(RIVALRY, MAX_RIVALS + 1));
     let fit = |formula: &Formula| Equation::fit(formula, rows).ok();
-    let equation = settled.flatten().or_else(|| fit(&leader.fit.formula));
-    let equation = equation.or_else(|| fit(&Sum::from(Number::free(1.0)).formula()));
-    let equation = equation.expect("a constant fits any checked rows");
     let rival = |candidate: &&Candidate| {
         let equation =
             fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
         Some(Rival { equation, behind: candidate.rank() - leader.rank() })
     };
-    let suspect = (rows.rows() >= outlier::MIN_ROWS).then(|| {
-        let sample = Sample::new(
-            rows,
-            rough_weights(&rows.noise.sigma_like(&equation.sigma, &rows.target), &rows.target),
-        );
-        outlier::suspect(&sample, leader, &simpler)
-    });
+    let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler);
     let finding = Finding {
         outliers: None,
         unsnapped: unsnapped(&search, rows, &equation),
@@ -175,7 +160,22 @@ fn search(
         front,
         stage,
     };
-    (finding, suspect.flatten())
+    (finding, suspect)
+}
+
+/// Carries the search from its sample to all `rows`, and fits its leader to them.
+fn on_all_rows(search: &mut Search, rows: &Observations, seed: u64) -> Equation {
+    if rows.rows() > 2 * SAMPLES[1] {
+        search.grow(rows.draw(SAMPLES[1], seed));
+    }
+    let settled = (rows.rows() > SAMPLES[0]).then(|| {
+        search.grow(rows.clone());
+        search.leader.take()
+    });
+    let forms =
+        [search.archive.leader().fit.formula.clone(), Sum::from(Number::free(1.0)).formula()];
+    let fitted = || forms.iter().find_map(|form| Equation::fit(form, rows).ok());
+    settled.flatten().or_else(fitted).expect("a constant fits any checked rows")
 }
 
 fn front(search: &Search) -> Vec<FrontPoint> {

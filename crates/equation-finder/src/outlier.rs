@@ -9,9 +9,11 @@ use formula::normal::Sum;
 use crate::judge::{Candidate, SEARCH, Sample, loosen};
 use crate::rewrite::prunings;
 use crate::screen::{Span, times};
+use crate::search::rough_weights;
+use crate::{Observations, Sigma};
 
 /// With fewer rows, a lone one may be the only witness of a real effect.
-pub(crate) const MIN_ROWS: usize = 12;
+const MIN_ROWS: usize = 12;
 /// The most rows that are set aside.
 pub(crate) const MAX_OUTLIERS: usize = 3;
 /// The nats that it costs to call some row an outlier, beside saying which and by how much.
@@ -24,7 +26,19 @@ const PIVOTAL: f64 = 0.5;
 
 /// The row without which the leader, a part of it, or one of the `simpler` forms would rank better
 /// than any of them does with it.
-pub(crate) fn suspect(sample: &Sample, leader: &Candidate, simpler: &[Candidate]) -> Option<usize> {
+pub(crate) fn suspect(
+    rows: &Observations,
+    sigma: &Sigma,
+    leader: &Candidate,
+    simpler: &[Candidate],
+) -> Option<usize> {
+    if rows.rows() < MIN_ROWS {
+        return None;
+    }
+    let sample = &Sample::new(
+        rows,
+        rough_weights(&rows.noise.sigma_like(sigma, &rows.target), &rows.target),
+    );
     let forms = [leader].into_iter().chain(simpler).map(|form| form.sum.clone());
     let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, SEARCH)).collect();
     let best = fitted.iter().map(Candidate::rank).fold(f64::MAX, f64::min);

@@ -75,3 +75,14 @@ fn counters_error_bars_and_constant_columns_are_told_from_variables() {
         assert_eq!(found["equation"]["form"], "c1*V", "{error}");
     }
 }
+
+#[test]
+fn a_small_difference_among_the_inputs_is_a_variable() {
+    let desk = Desk::new();
+    let rows = (1..=20).map(|n| {
+        let (mass, start, rise) = (1 + n % 4, 280 + 3 * n, 1 + n % 7);
+        format!("{mass},{start},{rise},{}\n", 4186 * mass * rise)
+    });
+    desk.write("q.csv", format!("m,T,dT,Q\n{}", rows.collect::<String>()));
+    assert_eq!(desk.json("equation q.csv")["equation"]["text"], "Q = 4186*m*dT");
+}

@@ -9,7 +9,7 @@ use table_io::Sheet;
 use views::equation::Labels;
 
 use super::Args;
-use super::roles::{is_counter, is_error_of, varies};
+use super::roles::{follows_as_error, is_counter, is_error_of, varies};
 
 /// What `--sigma` says.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,6 +41,12 @@ impl Error {
     }
 }
 
+/// The last of `columns` that varies, or the one before it if it looks like that one's error.
+fn usual_target(sheet: &Sheet, columns: impl Iterator<Item = usize>) -> Option<usize> {
+    let last = columns.max_by_key(|&column| varies(sheet, column))?;
+    Some(last - usize::from(follows_as_error(sheet, last)))
+}
+
 impl<'a> Selection<'a> {
     pub(super) fn new(sheet: &'a Sheet, args: &'a Args) -> anyhow::Result<Self> {
         let name = |column: usize| sheet.frame.columns[column].name.as_str();
@@ -56,20 +62,20 @@ impl<'a> Selection<'a> {
         let measured: Vec<_> = numeric.iter().copied().filter(is_measured).collect();
         let target = match &args.target {
             Some(target) => sheet.find("--target", target)?,
-            None => (measured.iter().copied().filter(is_free))
-                .max_by_key(|&column| varies(sheet, column))
-                .with_context(|| {
+            None => usual_target(sheet, measured.iter().copied().filter(is_free)).with_context(
+                || {
                     format!(
                         "{}: no column of numbers is left to be the target",
                         args.file.display()
                     )
-                })?,
+                },
+            )?,
         };
-        let own_bar = numeric
-            .iter()
-            .copied()
-            .filter(is_free)
-            .find(|&column| is_error_of(sheet, column, target));
+        let is_own_bar = |&column: &usize| {
+            is_error_of(sheet, column, target)
+                || column == target + 1 && follows_as_error(sheet, column)
+        };
+        let own_bar = numeric.iter().copied().filter(is_free).find(is_own_bar);
         let error = stated.or(own_bar.map(Error::Column)).unwrap_or(Error::Unstated);
         ensure!(
             error != Error::Column(target),
@@ -84,6 +90,7 @@ impl<'a> Selection<'a> {
         let has_counters = args.form.is_some() || measured.iter().all(|&column| column == target);
         let is_input = |&column: &usize| {
             column != target
+                && own_bar != Some(column)
                 && (measured.contains(&column) || has_counters && !is_error_bar(column))
         };
         let others = numeric.iter().copied().filter(is_input).collect();

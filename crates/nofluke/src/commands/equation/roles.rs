@@ -65,26 +65,29 @@ pub(super) fn is_counter(sheet: &Sheet, column: usize) -> bool {
         && values(sheet, column).all(|value| value.fract() == 0.0)
 }
 
-/// Whether `column` holds the error bars of `other`.
-///
-/// A name such as `period_err` says so. One such as `sigma` or `dy` may be a variable too, so it
-/// must also come straight after the other, which is not the first, and be small beside its range.
+/// A name's words for an error, and its other words.
+fn marks_and_rest(sheet: &Sheet, column: usize) -> (Vec<String>, Vec<String>) {
+    let words = words(&sheet.frame.columns[column].name).into_iter();
+    words.partition(|word| ERROR_WORDS.contains(&word.as_str()))
+}
+
+/// Whether `column` is named as the error of `other`, as `period_err` is.
 pub(super) fn is_error_of(sheet: &Sheet, column: usize, other: usize) -> bool {
-    let [name, owner] = [column, other].map(|column| words(&sheet.frame.columns[column].name));
-    let (marks, rest): (Vec<_>, Vec<_>) =
-        name.iter().cloned().partition(|word| ERROR_WORDS.contains(&word.as_str()));
-    if !marks.is_empty() && !rest.is_empty() && owner.starts_with(&rest) {
-        return column != other;
-    }
-    let (joined, owner) = (name.concat(), owner.concat());
+    let (marks, rest) = marks_and_rest(sheet, column);
+    let is_own = !rest.is_empty() && words(&sheet.frame.columns[other].name).starts_with(&rest);
+    column != other && !marks.is_empty() && is_own
+}
+
+/// Whether `column` has a name such as `sigma` or `dy`, and is small beside the column before it,
+/// which is not the first. It may still be a variable, so only the target's is taken for an error.
+pub(super) fn follows_as_error(sheet: &Sheet, column: usize) -> bool {
+    let Some(other) = column.checked_sub(1).filter(|&other| other > 0) else { return false };
+    let [name, owner] = [column, other].map(|at| words(&sheet.frame.columns[at].name).concat());
     let marks_owner =
-        |mark: &&str| joined == format!("{mark}{owner}") || joined == format!("{owner}{mark}");
+        |mark: &&str| [format!("{mark}{owner}"), format!("{owner}{mark}")].contains(&name);
+    let (marks, rest) = marks_and_rest(sheet, column);
     let is_named = (!marks.is_empty() && rest.is_empty())
         || ERROR_WORDS.iter().chain(&ERROR_PREFIXES).any(marks_owner);
-    let is_small = || {
-        let ([least, most], [low, high]) =
-            (range(values(sheet, column)), range(values(sheet, other)));
-        least >= 0.0 && most < (high - low) / 2.0
-    };
-    is_named && column == other + 1 && other > 0 && is_small()
+    let [[least, most], [low, high]] = [column, other].map(|at| range(values(sheet, at)));
+    is_named && least >= 0.0 && most < (high - low) / 2.0
 }
