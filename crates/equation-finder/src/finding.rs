@@ -147,7 +147,8 @@ fn search(
             fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
         Some(Rival { equation, behind: candidate.rank() - leader.rank() })
     };
-    let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler);
+    let without = |row| glance_without(row, rows, settings, &monitor.muted());
+    let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without);
     let finding = Finding {
         outliers: None,
         unsnapped: unsnapped(&search, rows, &equation),
@@ -161,6 +162,15 @@ fn search(
         stage,
     };
     (finding, suspect)
+}
+
+/// The leader of a quick search on all rows but one.
+fn glance_without(row: usize, rows: &Observations, settings: Settings, monitor: &Monitor) -> Sum {
+    let others = rows.keep(&Vec::from_iter((0..rows.rows()).filter(|&other| other != row)));
+    let settings = Settings { effort: settings.effort.min(0.1), ..settings };
+    let mut search = Search::new(others.draw(SAMPLES[0], settings.seed), settings, monitor);
+    search.run(Stage::Sums);
+    search.archive.leader().sum.clone()
 }
 
 /// Carries the search from its sample to all `rows`, and fits its leader to them.

@@ -22,15 +22,17 @@ const PRICE: f64 = 5.0;
 /// A row is looked into if its deleted residual is this many times the largest that chance
 /// usually gives, or if its leverage is this high.
 const DISCORDANT: f64 = 1.2;
-const PIVOTAL: f64 = 0.5;
+const PIVOTAL: f64 = 0.8;
 
 /// The row without which the leader, a part of it, or one of the `simpler` forms would rank better
-/// than any of them does with it.
+/// than any of them does with it. A leader that is bent around a row may hide the plain law, so
+/// `search_without` that row gives one more form.
 pub(crate) fn suspect(
     rows: &Observations,
     sigma: &Sigma,
     leader: &Candidate,
     simpler: &[Candidate],
+    search_without: impl Fn(usize) -> Sum,
 ) -> Option<usize> {
     if rows.rows() < MIN_ROWS {
         return None;
@@ -42,10 +44,12 @@ pub(crate) fn suspect(
     let forms = [leader].into_iter().chain(simpler).map(|form| form.sum.clone());
     let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, SEARCH)).collect();
     let best = fitted.iter().map(Candidate::rank).fold(f64::MAX, f64::min);
+    let leaders_own =
+        BTreeSet::from_iter(fitted.iter().take(1).flat_map(|fit| notable_rows(sample, fit)));
     let rows = BTreeSet::from_iter(fitted.iter().flat_map(|fit| notable_rows(sample, fit)));
     let forms =
         fitted.into_iter().map(|fit| fit.sum).chain(prunings(&leader.sum).into_iter().map(loosen));
-    let forms: Vec<_> = forms.collect();
+    let forms: Vec<_> = forms.chain(leaders_own.into_iter().map(search_without)).collect();
     let ranked = rows.into_iter().map(|row| (rank_without(sample, row, &forms), row));
     ranked.filter(|&(rank, _)| rank < best).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row)
 }
