@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use evo_engine::{Monitor, Progress};
+use control::{Monitor, Progress};
 use report::Document;
 use studies::{Plan, Size, Study};
 use table_io::Output;
@@ -92,7 +92,7 @@ fn front_page(args: &Args) -> Document {
 fn with_progress<T>(study: Study, work: impl FnOnce(&Monitor) -> T) -> T {
     let (bar, started) = (Bar::new(false), Instant::now());
     let shown = bar.clone();
-    let observer = move |news| match news {
+    let observer = move |news: Progress| match news {
         Progress::Stage { name, .. } if !io::stderr().is_terminal() => eprintln!("{name}"),
         _ => shown.show(news),
     };

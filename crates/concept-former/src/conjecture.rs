@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use serde::{Deserialize, Serialize};
 
 use crate::bits::{self, Bits};

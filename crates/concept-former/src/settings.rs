@@ -1,5 +1,6 @@
 //! How hard to search, and the limits that keep a search within its memory.
 
+use control::Effort;
 use metrics::Coverage;
 use serde::{Deserialize, Serialize};
 
@@ -33,8 +34,8 @@ const MAX_WORDS: usize = 1 << 20;
 /// How to form a theory, and to explain with it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
-    /// The evaluations to make, as a percentage of the normal number for the domain.
-    pub effort: usize,
+    /// How hard to search.
+    pub effort: Effort,
     /// The agents, who share that effort equally.
     pub agents: Vec<Taste>,
     /// Try every concept up to this size, as far as memory allows, and none larger.
@@ -45,7 +46,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: 100, agents: Taste::TEAM.to_vec(), exhaustive_to: None, seed: 0 }
+        Self { effort: Effort::NORMAL, agents: Taste::TEAM.to_vec(), exhaustive_to: None, seed: 0 }
     }
 }
 
@@ -85,11 +86,11 @@ impl Budget {
             Domain::Integers(_) => {
                 let affordable = 12_000_000 / world.words(Shape::NumberPairs).max(8);
                 let wanted = possible.map_or(usize::MAX, |all| all.saturating_mul(5 * all.isqrt()));
-                (wanted.min(affordable), if settings.effort > 100 { 24 } else { 18 })
+                (wanted.min(affordable), if settings.effort.multiple() > 1.0 { 24 } else { 18 })
             }
             Domain::Table(_) => ((2_000_000 / world.words(Shape::Parts)).min(4000), 9),
         };
-        let scaled = normal.max(2000).saturating_mul(settings.effort) / 100;
+        let scaled = settings.effort.scale(normal.max(2000));
         let is_exhaustive = settings.exhaustive_to.is_some();
         Self {
             agents: settings.agents.clone(),

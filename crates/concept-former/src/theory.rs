@@ -1,6 +1,6 @@
 //! A formed theory: the clearest concept for each categorisation that it reached.
 
-use evo_engine::Monitor;
+use control::Monitor;
 use metrics::{Coverage, Partition};
 use rand::seq::SliceRandom;
 use rayon::prelude::*;

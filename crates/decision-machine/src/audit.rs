@@ -1,6 +1,7 @@
 //! How much of a fit was luck.
 
-use evo_engine::{Limits, Monitor, derive_seed, stream};
+use control::Monitor;
+use evo_engine::{Limits, derive_seed, stream};
 use expr_tree::gates::GateTree;
 use metrics::{Fit, Sample};
 use rayon::prelude::*;
@@ -13,6 +14,9 @@ use crate::{Champion, Fitness, Search, Settings, Split, published};
 
 /// The fresh passes of a replay.
 const REPLAYS: u64 = 1000;
+/// The decisions normally allowed to each shuffled search. On a long series, every one of them makes
+/// fewer generations to keep within it.
+const BUDGET: usize = 8_000_000;
 
 /// A tree's fit to the training points over fresh passes, none of them selected.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -75,12 +79,13 @@ pub struct Shuffles {
 impl Shuffles {
     /// Absent if the monitor stopped it before the real order and a copy were done.
     fn new(split: &Split, settings: &Settings, monitor: &Monitor) -> Option<Self> {
-        let affordable = Search::new(split, settings).generations_within(settings.shuffle_budget);
+        let affordable =
+            Search::new(split, settings).generations_within(settings.effort.scale(BUDGET));
         let generations = affordable.min(settings.generations).max(1);
         monitor.stage("Evolving on shuffled copies", settings.shuffles + 1);
         let evolve = |training: &Training, seed| -> Option<(Fitness, Fit)> {
             let search = Search { training, rules: settings.rules };
-            let mut evolution = monitor.halt().is_none().then(|| search.start(seed))?;
+            let mut evolution = (!monitor.is_halted()).then(|| search.start(seed))?;
             let stop = evolution.run(Limits::generations(generations), monitor, |_| {});
             monitor.step();
             let best = (evolution.best().fitness, Champion::of(&search, &evolution).fit);

@@ -1,6 +1,7 @@
 //! The published protocol: evolve, reconstruct, forecast.
 
-use evo_engine::{Evolution, Limits, Monitor, StopReason};
+use control::Monitor;
+use evo_engine::{Evolution, Limits, StopReason};
 use expr_tree::gates::GateTree;
 use metrics::Fit;
 
@@ -8,6 +9,9 @@ use crate::pass::Sampler;
 use crate::search::pass_stream;
 use crate::settings::Purpose;
 use crate::{Outlook, Pass, Search, Settings, Split, Verification};
+
+/// The decisions within which a run normally goes on looking for a pass that meets the rules.
+const BUDGET: usize = 70_000_000;
 
 /// The fittest tree, with the very pass that made it so.
 #[derive(Debug, Clone, PartialEq)]
@@ -58,7 +62,7 @@ pub struct Outcome {
 /// Evolves for the set generations, and on within the budget until a pass meets the three rules.
 pub fn run(split: &Split, settings: &Settings, monitor: &Monitor) -> Outcome {
     let search = Search::new(split, settings);
-    let most = search.generations_within(settings.search_budget).max(settings.generations);
+    let most = search.generations_within(settings.effort.scale(BUDGET)).max(settings.generations);
     monitor.stage("Evolving the machine", most);
     let mut evolution = search.start(settings.seed_for(Purpose::Evolve));
     let mut stop =

@@ -1,6 +1,7 @@
 //! The protocol repeated on fresh walks.
 
-use evo_engine::{Limits, Monitor, derive_seed};
+use control::Monitor;
+use evo_engine::{Limits, derive_seed};
 use metrics::{Fit, Sample};
 use rayon::prelude::*;
 use walk_gen::Process;

@@ -1,3 +1,4 @@
+use control::Effort;
 use evo_engine::derive_seed;
 use metrics::InductiveRules;
 
@@ -14,13 +15,10 @@ pub struct Settings {
     pub order: usize,
     /// How many points are held back to verify, and how many are forecast past the end.
     pub horizon: usize,
-    /// The decisions within which the headline run may go on looking for a pass that meets the rules.
-    pub search_budget: usize,
+    /// Scales the budgets of the search past `generations`, and of each run of the audit.
+    pub effort: Effort,
     /// How many shuffled copies the audit evolves on.
     pub shuffles: usize,
-    /// The decisions allowed to each run of the audit. On a long series, every one of them makes
-    /// fewer generations to keep within it.
-    pub shuffle_budget: usize,
 }
 
 impl Default for Settings {
@@ -31,9 +29,8 @@ impl Default for Settings {
             rules: InductiveRules::default(),
             order: 2,
             horizon: 6,
-            search_budget: 70_000_000,
+            effort: Effort::NORMAL,
             shuffles: 99,
-            shuffle_budget: 8_000_000,
         }
     }
 }

@@ -1,11 +1,17 @@
 //! The protocol and its audit, on series whose answer is known.
 
+use control::{Effort, Monitor};
 use decision_machine::{Error, Replay, Settings, Split, audit, published, replicate, run};
-use evo_engine::{Monitor, StopReason};
+use evo_engine::StopReason;
 use walk_gen::Process;
 
 fn quick() -> Settings {
-    Settings { generations: 10, search_budget: 0, shuffles: 19, ..Settings::default() }
+    Settings {
+        generations: 10,
+        effort: Effort::NORMAL.times(0.01),
+        shuffles: 19,
+        ..Settings::default()
+    }
 }
 
 fn walk(points: usize, index: u64) -> Vec<f64> {

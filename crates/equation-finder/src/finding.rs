@@ -1,6 +1,6 @@
 //! From rows to an equation and its rivals.
 
-use evo_engine::Monitor;
+use control::{Effort, Monitor};
 use formula::Formula;
 use formula::normal::{Number, Sum};
 
@@ -19,8 +19,8 @@ const MAX_RIVALS: usize = 6;
 /// How to search.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Settings {
-    /// A multiple of the normal budgets.
-    pub effort: f64,
+    /// How hard to search.
+    pub effort: Effort,
     /// The last stage that may run.
     pub last_stage: Stage,
     /// The seed of the samples and of evolution.
@@ -29,7 +29,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: 1.0, last_stage: Stage::Evolution, seed: 0 }
+        Self { effort: Effort::NORMAL, last_stage: Stage::Evolution, seed: 0 }
     }
 }
 
@@ -156,7 +156,7 @@ fn search(
         generalisation: generalised.and_then(|(sum, steps)| {
             Some(Generalisation { steps, equation: fit(&search.sample.tidy(&sum)?.fit.formula)? })
         }),
-        cut_short: monitor.halt().is_some(),
+        cut_short: monitor.is_halted(),
         equation,
         front,
         stage,
@@ -167,7 +167,7 @@ fn search(
 /// The leader of a quick search on all rows but one.
 fn glance_without(row: usize, rows: &Observations, settings: Settings, monitor: &Monitor) -> Sum {
     let others = rows.keep(&Vec::from_iter((0..rows.rows()).filter(|&other| other != row)));
-    let settings = Settings { effort: settings.effort.min(0.1), ..settings };
+    let settings = Settings { effort: settings.effort.min(Effort::NORMAL.times(0.1)), ..settings };
     let mut search = Search::new(others.draw(SAMPLES[0], settings.seed), settings, monitor);
     search.run(Stage::Sums);
     search.archive.leader().sum.clone()

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use formula::normal::{Number, Role, Sum};
 use rayon::prelude::*;
 
@@ -96,7 +96,7 @@ impl<'a> Search<'a> {
                 self.show(leader)
             );
             if self.is_settled(stage, leader.shape() == before)
-                || self.monitor.halt().is_some()
+                || self.monitor.is_halted()
                 || self.sample.active.is_empty()
             {
                 return stage;
@@ -195,8 +195,7 @@ impl<'a> Search<'a> {
 
     /// Gives each form a glance, and the best `count` of them a full fit and tidying.
     pub(crate) fn consider(&mut self, forms: Vec<Sum>, count: usize) {
-        let glance =
-            |form| self.monitor.halt().is_none().then(|| self.sample.judge(form, GLANCE))?;
+        let glance = |form| (!self.monitor.is_halted()).then(|| self.sample.judge(form, GLANCE))?;
         let mut glanced: Vec<_> = forms.into_par_iter().filter_map(glance).collect();
         glanced.sort_by(Candidate::by_rank);
         let mut shapes = BTreeSet::from_iter(self.archive.all().iter().map(Candidate::shape));
@@ -219,7 +218,7 @@ impl<'a> Search<'a> {
         let extensions = Extensions::new(self.context());
         let extender = extensions.extender(self.sample.rows());
         let mut left = self.context().forms(count);
-        while self.monitor.halt().is_none() {
+        while !self.monitor.is_halted() {
             let before = self.archive.leader().rank();
             let (shapes, misfits) = &self.extended;
             let is_new = |candidate: &&Candidate| {

@@ -1,10 +1,10 @@
 //! The search, on rows whose law is known.
 
+use control::Monitor;
 use equation_finder::{
     Finding, KnownLaw, Observations, Settings, Sigma, Source, Unusable, Verdict, Weighting, find,
     fit_theory,
 };
-use evo_engine::Monitor;
 use formula::{Formula, Style};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -189,7 +189,7 @@ proptest! {
         let [a, b, target] = [0, 1, 2].map(|at| Vec::from_iter(cells.iter().map(|row| row[at])));
         let sigma = sigma.map(if is_share { Sigma::Share } else { Sigma::Constant });
         let Ok(rows) = Observations::new(vec![a, b], target, sigma) else { return Ok(()) };
-        let found = find(&rows, Settings { effort: 0.05, ..Settings::default() }, &Monitor::default());
+        let found = find(&rows, Settings { effort: control::Effort::NORMAL.times(0.05), ..Settings::default() }, &Monitor::default());
         let values = found.equation.formula.evaluate(rows.columns(), rows.rows());
         prop_assert!(found.outliers.is_some() || values.iter().all(|value| value.is_finite()));
     }

@@ -1,6 +1,7 @@
+use control::{Halt, Monitor};
 use rayon::prelude::*;
 
-use crate::{Individual, Monitor, Parents, Problem, stream};
+use crate::{Individual, Parents, Problem, stream};
 
 /// Pieces of a generation for each thread, so that one slow piece does not idle the others.
 const PIECES_PER_THREAD: usize = 4;
@@ -69,6 +70,15 @@ pub enum StopReason {
     Interrupted,
 }
 
+impl From<Halt> for StopReason {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::TimeLimit => Self::TimeLimit,
+            Halt::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
 impl StopReason {
     /// Whether the user ended the run, so that its result is not repeatable.
     pub fn is_cut_short(self) -> bool {
@@ -125,7 +135,7 @@ impl<'a, P: Problem> Evolution<'a, P> {
         mut observer: impl FnMut(&Self),
     ) -> StopReason {
         loop {
-            if let Some(reason) = self.reached(limits).or_else(|| monitor.halt()) {
+            if let Some(reason) = self.reached(limits).or_else(|| monitor.halt().map(Into::into)) {
                 tracing::debug!(generations = self.generations, ?reason, "evolution stopped");
                 return reason;
             }

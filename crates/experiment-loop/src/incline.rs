@@ -2,8 +2,9 @@
 
 use std::convert::Infallible;
 
+use control::Monitor;
 use equation_finder::{Equation, Finding, Observations, Settings, Weighting, find, fit_theory};
-use evo_engine::{Monitor, Stream};
+use evo_engine::Stream;
 use formula::{Formula, Names};
 
 use crate::apparatus::observations;

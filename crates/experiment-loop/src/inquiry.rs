@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use control::Monitor;
 use equation_finder::{Finding, Observations, Settings, Source, Unusable, find_from};
-use evo_engine::{Monitor, Stream};
+use evo_engine::Stream;
 
 use crate::apparatus::{columns, observations};
 use crate::contest::Contest;
@@ -73,10 +74,10 @@ impl Inquiry {
                 Some(measurement) => measurement.clone(),
                 None if state.is_settled() => break Ending::Survived,
                 None if count >= self.budget => break Ending::Budget,
-                None if monitor.halt().is_some() => break Ending::CutShort,
+                None if monitor.is_halted() => break Ending::CutShort,
                 None => match apparatus.measure(&settings) {
                     Ok(value) => Measurement { settings: settings.clone(), value },
-                    Err(_) if monitor.halt().is_some() => break Ending::CutShort,
+                    Err(_) if monitor.is_halted() => break Ending::CutShort,
                     Err(error) => return Err(Error::Apparatus(error)),
                 },
             };

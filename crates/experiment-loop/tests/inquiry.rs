@@ -2,13 +2,13 @@
 
 use std::convert::Infallible;
 
+use control::Monitor;
 use equation_finder::{KnownLaw, Settings, Verdict};
-use evo_engine::Monitor;
 use experiment_loop::incline::{Robot, confront};
 use experiment_loop::{Apparatus, Ending, Inquiry, Measurement, Outcome, Rig};
 
 const QUICK: Settings =
-    Settings { effort: 0.25, last_stage: equation_finder::Stage::Sums, seed: 0 };
+    Settings { effort: control::Effort::QUICK, last_stage: equation_finder::Stage::Sums, seed: 0 };
 
 fn inquire(
     law: &KnownLaw,

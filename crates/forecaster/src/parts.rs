@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
-use crate::machine::{Effort, Machine, Past, View};
+use crate::machine::{Budget, Machine, Past, View};
 
 /// What each of a series' own machines sees. They differ so that their errors do: one that sees the
 /// season can follow its changes, and one that floats survives a shift of level.
@@ -43,7 +43,7 @@ impl Parts {
     pub(crate) fn fit(
         history: &History,
         end: usize,
-        effort: Effort,
+        budget: Budget,
         wanted: impl Fn(usize) -> bool + Sync,
     ) -> Self {
         let (values, season) = (&history.values[..end], history.season);
@@ -55,11 +55,11 @@ impl Parts {
             Method::ALL.into_iter().filter(applies).filter_map(|m| m.fit(values, season)).collect();
 
         let evolve = |slot: usize| {
-            let seed = derive_seed(derive_seed(effort.seed, end as u64), slot as u64);
-            let (view, effort) = (VIEWS[slot - OWN], Effort { seed, ..effort });
-            Some((slot, Machine::own(history, end, seasonal.as_ref(), view, effort)?))
+            let seed = derive_seed(derive_seed(budget.seed, end as u64), slot as u64);
+            let (view, budget) = (VIEWS[slot - OWN], Budget { seed, ..budget });
+            Some((slot, Machine::own(history, end, seasonal.as_ref(), view, budget)?))
         };
-        let own = match effort.generations {
+        let own = match budget.generations {
             0 => Vec::new(),
             _ => (OWN..SHARED)
                 .into_par_iter()

@@ -1,3 +1,5 @@
+use control::Effort;
+
 /// One series to forecast.
 #[derive(Debug, Clone)]
 pub struct Request<'a> {
@@ -17,21 +19,21 @@ impl<'a> Request<'a> {
 }
 
 /// What to forecast, and how hard to search.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Settings {
     /// The steps to forecast.
     pub horizon: usize,
     /// The length of the season, 1 for none. If absent, it is found from the calendar or the data.
     pub season: Option<usize>,
-    /// The generations that each machine evolves for.
-    pub generations: usize,
+    /// How hard to search.
+    pub effort: Effort,
     /// The source of all randomness.
     pub seed: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { horizon: 6, season: None, generations: 80, seed: 0 }
+        Self { horizon: 6, season: None, effort: Effort::NORMAL, seed: 0 }
     }
 }
 

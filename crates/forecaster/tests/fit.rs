@@ -1,6 +1,6 @@
 //! Fitting series whose future is known, series that are noise, and awkward ones.
 
-use evo_engine::Monitor;
+use control::{Effort, Monitor};
 use forecaster::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -8,7 +8,7 @@ use rand::RngExt;
 use walk_gen::Process;
 
 fn quick() -> Settings {
-    Settings { generations: 15, ..Settings::default() }
+    Settings { effort: Effort::QUICK.times(0.75), ..Settings::default() }
 }
 
 fn fit_all(series: &[Vec<f64>], settings: &Settings) -> Findings {
@@ -285,7 +285,7 @@ proptest! {
         scale in prop::sample::select(vec![1e-200, 1.0, 1e200]),
     ) {
         let series: Vec<f64> = series.iter().map(|value| value * scale).collect();
-        let settings = Settings { season, horizon, generations: 3, seed: 0 };
+        let settings = Settings { season, horizon, effort: Effort::NORMAL.times(0.04), seed: 0 };
         let Ok(found) = fit_all(std::slice::from_ref(&series), &settings).series.remove(0) else { return Ok(()) };
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
         prop_assert!(found.model.is_valid());

@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::sync::Arc;
 use std::time::Duration;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use views::progress::Bar;
 
 /// The conventional exit status of a program ended by Ctrl-C.
@@ -48,13 +48,8 @@ pub(crate) enum Effort {
 }
 
 impl Effort {
-    /// A budget at this effort, given the normal one.
-    pub(crate) fn scale(self, normal: usize) -> usize {
-        match self {
-            Self::Quick => normal / 4,
-            Self::Normal => normal,
-            Self::Deep => normal * 8,
-        }
+    pub(crate) fn get(self) -> control::Effort {
+        [control::Effort::QUICK, control::Effort::NORMAL, control::Effort::DEEP][self as usize]
     }
 }
 

@@ -1,6 +1,6 @@
 //! Fitting a rule and judging it on episodes that it has not seen.
 
-use evo_engine::Monitor;
+use control::Monitor;
 use metrics::Estimate;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -57,7 +57,7 @@ pub fn fit(episodes: &Episodes, settings: &Settings, monitor: &Monitor) -> Resul
     let parts =
         Parts::new(episodes, settings.known_lengths, &mut evo_engine::stream(settings.seed, 0, 0))?;
     let policy = selection::learn(&parts, settings, monitor);
-    Ok(judge(policy, &parts, monitor.halt().is_some()))
+    Ok(judge(policy, &parts, monitor.is_halted()))
 }
 
 fn judge(policy: Policy, parts: &Parts, cut_short: bool) -> Finding {

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use evo_engine::{Evolution, Limits, Monitor, Parents, Problem, Scheme, Score, Stream};
+use control::Monitor;
+use evo_engine::{Evolution, Limits, Parents, Problem, Scheme, Score, Stream};
 use linear_cnf::{Bits, Firing, Form, Mutator, Perceptron, Rule};
 use rand::RngExt;
 

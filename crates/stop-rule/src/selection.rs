@@ -1,6 +1,7 @@
 //! Growing rules of each size, and choosing the simplest that no other clearly beats.
 
-use evo_engine::{Monitor, derive_seed};
+use control::Monitor;
+use evo_engine::derive_seed;
 use linear_cnf::{Bits, Firing, Rule};
 use metrics::Sample;
 use rayon::prelude::*;
@@ -11,6 +12,8 @@ use crate::inputs::Inputs;
 use crate::search::{Search, terms};
 use crate::{Baseline, Breeding, Policy, Settings};
 
+/// The generations of each search, at the normal effort.
+const GENERATIONS: usize = 120;
 /// What the searches for each size charge for a point of complexity, in standard errors of a typical
 /// rule's mean payoff. No one charge suits all data, so validation chooses among their results.
 const CHARGES: [f64; 5] = [0.01, 0.01, 0.02, 0.04, 0.1];
@@ -68,7 +71,7 @@ impl<'a> Trainer<'a> {
                 let founder = leader.as_ref().filter(|_| island > 0);
                 let seed = derive_seed(derive_seed(seed, max_size as u64), island as u64);
                 let search = Search { max_size, founder, charge: charge * search.charge, ..search };
-                search.run(seed, self.settings.generations, monitor, |_| {})
+                search.run(seed, self.settings.effort.scale(GENERATIONS), monitor, |_| {})
             };
             let found: Vec<_> = CHARGES.into_par_iter().enumerate().map(island).collect();
             leader = found.iter().max_by_key(|found| found.1).map(|found| found.0.clone());
@@ -112,8 +115,12 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
         founder: Some(chosen),
         ..trainer.search(&board, CHARGES[0] * stderr(&parts.seen))
     };
-    let (rule, _) =
-        tuning.run(derive_seed(settings.seed, 0), settings.generations, monitor, |_| {});
+    let (rule, _) = tuning.run(
+        derive_seed(settings.seed, 0),
+        settings.effort.scale(GENERATIONS),
+        monitor,
+        |_| {},
+    );
     let rule = rule.shifted(level, trainer.centre);
     Policy { rule, inputs: trainer.inputs, task: settings.task, horizon: parts.horizon }
 }
@@ -148,6 +155,7 @@ pub fn learning_curves(
     settings: &Settings,
     breeding: Breeding,
     runs: u64,
+    generations: usize,
     monitor: &Monitor,
 ) -> Vec<Vec<f64>> {
     let trainer = Trainer::new(episodes, settings);
@@ -155,7 +163,7 @@ pub fn learning_curves(
     let search = Search { breeding, caution: 0.0, ..trainer.search(&board, 0.0) };
     let curve = |run| {
         let (seed, mut curve) = (derive_seed(settings.seed, run), Vec::new());
-        search.run(seed, settings.generations, monitor, |(score, _)| curve.push(score.value()));
+        search.run(seed, generations, monitor, |(score, _)| curve.push(score.value()));
         curve
     };
     (0..runs).into_par_iter().map(curve).collect()

@@ -1,3 +1,4 @@
+use control::Effort;
 use linear_cnf::{Form, MAX_INPUTS};
 use serde::{Deserialize, Serialize};
 
@@ -61,8 +62,8 @@ pub struct Settings {
     pub form: Form,
     /// The most perceptrons in it.
     pub max_size: usize,
-    /// The generations of each of the searches.
-    pub generations: usize,
+    /// How hard to search.
+    pub effort: Effort,
     /// The source of all randomness.
     pub seed: u64,
 }
@@ -75,7 +76,7 @@ impl Default for Settings {
             window: 3,
             form: Form::Cnf,
             max_size: 4,
-            generations: 120,
+            effort: Effort::NORMAL,
             seed: 0,
         }
     }

@@ -1,6 +1,6 @@
 //! Fitting on games whose best rule is known, and on noise.
 
-use evo_engine::Monitor;
+use control::{Effort, Monitor};
 use stop_rule::*;
 use walk_gen::Process;
 
@@ -9,7 +9,7 @@ fn walks(process: Process, count: u64, seed: u64) -> Vec<Vec<f64>> {
 }
 
 fn quick(task: Task) -> Settings {
-    Settings { task, max_size: 2, generations: 60, ..Settings::default() }
+    Settings { task, max_size: 2, effort: Effort::NORMAL.times(0.5), ..Settings::default() }
 }
 
 fn try_fit(walks: &[Vec<f64>], settings: &Settings) -> Result<Finding, Error> {
@@ -76,7 +76,7 @@ fn units_and_direction_change_no_decision() {
 
 #[test]
 fn on_fair_walks_the_verdict_is_rarely_better() {
-    let settings = Settings { generations: 10, ..quick(Task::default()) };
+    let settings = Settings { effort: Effort::NORMAL.times(1.0 / 12.0), ..quick(Task::default()) };
     let (mut separate, mut windows) = (0, 0);
     for seed in 0..100 {
         let verdict = try_fit(&walks(Process::WALK, 200, seed), &settings).unwrap().verdict;

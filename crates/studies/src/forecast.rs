@@ -1,7 +1,8 @@
 //! The paper's machine beside the one that learns, on series with and without a law.
 
+use control::{Effort, Monitor};
 use decision_machine::Split;
-use evo_engine::{Monitor, derive_seed};
+use evo_engine::derive_seed;
 use forecaster::{Request, Verdict};
 use rayon::prelude::*;
 use report::{Cell, Document, Table};
@@ -81,7 +82,7 @@ pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Result<Findings, Error> {
 }
 
 fn trial(process: Process, seed: u64) -> Result<Trial, Error> {
-    let settings = decision_machine::Settings { seed, search_budget: 0, ..Default::default() };
+    let settings = decision_machine::Settings { seed, effort: Effort::LEAST, ..Default::default() };
     let series = process.series(KNOWN + settings.horizon, &mut walk_gen::stream(seed, 0));
     let paper =
         decision_machine::run(&Split::new(&series, &settings)?, &settings, &Monitor::default());

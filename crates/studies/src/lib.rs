@@ -8,8 +8,8 @@ mod optimum;
 mod paper;
 mod stop;
 
+use control::Monitor;
 pub use equation::laws;
-use evo_engine::Monitor;
 use report::{Document, Table};
 
 /// One of the experiments.

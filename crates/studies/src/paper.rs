@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use control::Monitor;
 use dataset::Series;
 use decision_machine::{Settings, Split, published};
-use evo_engine::Monitor;
 use views::paper::{Origin, ReplicationView, Run};
 use walk_gen::Process;
 

@@ -1,6 +1,6 @@
 //! Every study's tables, to the digits that they claim. Review a change with `cargo insta review`.
 
-use evo_engine::Monitor;
+use control::Monitor;
 use studies::{Plan, Size, Study};
 
 fn tables(study: Study, plan: Plan) -> Vec<(String, String)> {

@@ -1,6 +1,6 @@
 //! Progress on standard error.
 
-use evo_engine::Progress;
+use control::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 /// A bar that follows the stages of a search. It draws only on a terminal.
@@ -27,6 +27,7 @@ impl Bar {
                 self.0.set_message(name);
             }
             Progress::Step => self.0.inc(1),
+            Progress::Note(_) => {}
         }
     }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::Context;
+use control::Monitor;
 use equation_finder::{KnownLaw, Observations, Settings, find};
-use evo_engine::Monitor;
 use formula::{Formula, Names};
 use report::{Cell, Table};
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use forecaster::{Outlook, Request, Settings};
 use metrics::Sample;
 use report::{Cell, Table};

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Context;
-use evo_engine::{Limits, Monitor};
+use control::Monitor;
+use evo_engine::Limits;
 use expr_tree::gates::GateTree;
 use formula::{Data, Formula, Patience};
 use quantum_ops::Gate;

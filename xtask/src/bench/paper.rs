@@ -1,7 +1,8 @@
 //! The paper's protocol: the cost of a tree, and how the replication scales.
 
+use control::Monitor;
 use decision_machine::{Search, Settings, Split, published};
-use evo_engine::{Limits, Monitor};
+use evo_engine::Limits;
 use report::{Cell, Table};
 use views::row;
 use walk_gen::Process;

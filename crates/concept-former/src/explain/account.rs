@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use metrics::Partition;
 
 use super::classifier::{Case, Classifier};

@@ -1,5 +1,6 @@
 //! Joins concepts into a short rule for one category.
 
+use control::Effort;
 use rayon::prelude::*;
 
 use super::beam::{Beam, Clause, Hits};
@@ -28,9 +29,9 @@ impl Limits {
     /// A greedy look, to judge how easy a category is.
     pub(super) const GLANCE: Self = Self { size: 11, clauses: 1, width: 1 };
 
-    /// For an explanation's rules, at `effort` percent of the normal.
-    pub(super) fn full(effort: usize) -> Self {
-        Self { size: MAX_SIZE, clauses: 4, width: (8 * effort / 100).clamp(3, 32) }
+    /// For an explanation's rules.
+    pub(super) fn full(effort: Effort) -> Self {
+        Self { size: MAX_SIZE, clauses: 4, width: effort.scale(8).clamp(3, 32) }
     }
 
     /// For one conjunction of up to four tests.

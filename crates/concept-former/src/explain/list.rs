@@ -1,6 +1,6 @@
 //! Decision lists: a rule for each category in turn, among the entities that earlier rules left.
 
-use evo_engine::Monitor;
+use control::Monitor;
 use rayon::prelude::*;
 
 use super::learner::{Cost, Learner, Limits};
@@ -65,7 +65,7 @@ impl<'a> Categories<'a> {
         let (mut rules, mut left, mut intruders) = (Vec::new(), self.labelled.clone(), 0);
         for (turn, &label) in order.iter().enumerate() {
             let is_default = turn + 1 == order.len() && self.commonest(&left) == label;
-            if is_default || turn > 0 && monitor.halt().is_some() {
+            if is_default || turn > 0 && monitor.is_halted() {
                 break;
             }
             let own = &self.members[label];

@@ -10,7 +10,7 @@ mod sketch;
 
 use account::Explainer;
 pub use classifier::Classifier;
-use evo_engine::Monitor;
+use control::Monitor;
 pub use labels::Labels;
 use learner::Cost;
 use rand::seq::SliceRandom;
@@ -122,7 +122,7 @@ impl Theory {
             twins: table.and_then(|t| t.twins(&evaluator.world, labels.target, &labels.categories)),
             exceptions,
             chance,
-            cut_short: monitor.halt().is_some(),
+            cut_short: monitor.is_halted(),
             classifier,
         }
     }
@@ -173,7 +173,7 @@ fn shuffle(
         shuffled.shuffle(&mut evo_engine::stream(seed, 0, slot as u64));
         let deal = |own: &Option<u32>| own.and_then(|_| shuffled.pop());
         let categories: Vec<_> = labels.categories.iter().map(deal).collect();
-        let is_running = || monitor.halt().is_none();
+        let is_running = || !monitor.is_halted();
         let rival = is_running().then(|| explainer.account(&categories, cost, monitor).0);
         monitor.step();
         rival.filter(|_| is_running()).map(|rival| rival <= cost)

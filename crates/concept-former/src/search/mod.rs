@@ -13,7 +13,7 @@ use std::ops::Range;
 use agenda::Task;
 pub use agent::Taste;
 use candidate::{Candidate, SHARDS, Shard, fingerprint};
-use evo_engine::Monitor;
+use control::Monitor;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
                 made
             };
             let mut yields: Vec<_> = givens.par_chunks(64).map(offer).collect();
-            let is_wanted = |_: &&Task| monitor.halt().is_none();
+            let is_wanted = |_: &&Task| !monitor.is_halted();
             yields.par_extend(tasks.par_iter().filter(is_wanted).map(|task| self.perform(task)));
             let evaluations = givens.len() + tasks.iter().map(Task::evaluations).sum::<usize>();
             self.effort.push(self.effort.last().unwrap_or(&0) + evaluations);
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
                 return Ending::Complete;
             } else if self.clearest.len() == self.budget.concepts {
                 return Ending::Full;
-            } else if size > 1 && monitor.halt().is_some() {
+            } else if size > 1 && monitor.is_halted() {
                 return Ending::CutShort;
             } else if size < self.budget.max_size {
                 self.pick(&candidates, &table);

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use concept_former::{Claim, Domain, Ending, Error, Labels, Settings, Theory};
-use evo_engine::Monitor;
+use control::Monitor;
 use metrics::Partition;
 
 use crate::explain;

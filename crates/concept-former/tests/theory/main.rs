@@ -4,7 +4,7 @@ mod integers;
 mod tables;
 
 use concept_former::{Explanation, Labels, Settings, Theory};
-use evo_engine::Monitor;
+use control::Monitor;
 
 fn explain(theory: &Theory, labels: &Labels) -> Explanation {
     theory.explain(labels, &Settings::default(), &Monitor::default())

@@ -1,6 +1,7 @@
 use concept_former::{Domain, Error, Explanation, Labels, Settings, Table, Theory};
+use control::Monitor;
 use dataset::{Cells, Column, Frame};
-use evo_engine::{Monitor, stream};
+use evo_engine::stream;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::RngExt;

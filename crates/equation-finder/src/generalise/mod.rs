@@ -11,7 +11,7 @@ mod grid;
 use std::collections::BTreeMap;
 
 use common::common_form;
-use evo_engine::Monitor;
+use control::{Effort, Monitor};
 use formula::normal::Sum;
 use formula::{Formula, Op};
 use grid::Grid;
@@ -58,8 +58,11 @@ pub(crate) fn generalise(
 ) -> Option<(Sum, Vec<Step>)> {
     let variables: Vec<_> = (0..rows.columns.len()).collect();
     let grid = Grid::of(rows)?;
-    let settings =
-        Settings { effort: settings.effort.min(0.25), last_stage: Stage::Sums, ..settings };
+    let settings = Settings {
+        effort: settings.effort.min(Effort::QUICK),
+        last_stage: Stage::Sums,
+        ..settings
+    };
     let mut generaliser = Generaliser { settings, monitor, steps: Vec::new(), constants: 0 };
     let law = generaliser.by_slices(rows, &grid, &variables, None)?;
     Some((law.normal_form(), generaliser.steps))
@@ -116,7 +119,7 @@ impl Generaliser<'_> {
         variables: &[usize],
         quantity: Option<usize>,
     ) -> Option<Formula> {
-        if self.steps.len() >= MAX_STEPS || self.monitor.halt().is_some() {
+        if self.steps.len() >= MAX_STEPS || self.monitor.is_halted() {
             return None;
         }
         if let Some(grid) = Grid::of(rows) {

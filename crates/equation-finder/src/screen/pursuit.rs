@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use rayon::prelude::*;
 
 use super::span::{Span, dot};
@@ -52,7 +52,7 @@ impl Pursuit<'_> {
             seen.extend(beam.iter().map(|set| set.atoms.clone()));
             found.extend(beam.iter().take(count).map(|set| set.atoms.clone()));
             let is_stuck = beam.first().is_none_or(|best| size > 1 && best.rank > before);
-            if is_stuck || monitor.halt().is_some() {
+            if is_stuck || monitor.is_halted() {
                 break;
             }
         }

@@ -82,7 +82,7 @@ pub(super) fn propose(context: Context) -> Vec<Sum> {
     let breeding = Breeding { sample: context.sample, seeds };
     let mut evolution = Evolution::new(&breeding, SCHEME, context.seed);
     let mut best = BTreeMap::<usize, (Score, Formula)>::new();
-    for generations in 1..=(20.0 * context.effort) as usize {
+    for generations in 1..=context.effort.scale(20) {
         if evolution.run(Limits::generations(generations), context.monitor, |_| {}).is_cut_short() {
             break;
         }

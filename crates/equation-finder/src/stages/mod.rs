@@ -10,7 +10,7 @@ mod products;
 mod rework;
 mod sums;
 
-use evo_engine::Monitor;
+use control::{Effort, Monitor};
 use formula::normal::Sum;
 use rayon::prelude::*;
 
@@ -45,8 +45,7 @@ pub(crate) struct Context<'a> {
     pub(crate) monitor: &'a Monitor,
     /// Building blocks beside the usual ones.
     pub(crate) motifs: &'a [Sum],
-    /// A multiple of the normal budgets.
-    pub(crate) effort: f64,
+    pub(crate) effort: Effort,
     pub(crate) seed: u64,
 }
 
@@ -54,7 +53,7 @@ impl Context<'_> {
     /// A number of building blocks. A few rows cannot choose among many.
     fn blocks(&self, normal: usize) -> usize {
         let rows = (self.sample.rows() as f64 / SCREEN_ROWS as f64).clamp(0.1, 1.0);
-        (normal as f64 * self.effort.min(4.0) * rows) as usize + 1
+        (normal as f64 * self.effort.multiple().min(4.0) * rows) as usize + 1
     }
 
     /// The simplest terms over `variables` and the motifs.
@@ -69,7 +68,7 @@ impl Context<'_> {
 
     /// A number of forms.
     pub(crate) fn forms(&self, normal: usize) -> usize {
-        (normal as f64 * self.effort.sqrt()).ceil() as usize
+        (normal as f64 * self.effort.multiple().sqrt()).ceil() as usize
     }
 }
 
@@ -101,14 +100,14 @@ impl Stage {
 /// Products and sums once more, from far fewer building blocks, of which `motifs` come first.
 pub(crate) fn recombine(context: Context, motifs: &[Sum]) -> Vec<Sum> {
     let sample = &context.sample.head(SCREEN_ROWS);
-    let context = Context { effort: context.effort * REVISION, motifs, sample, ..context };
+    let context = Context { effort: context.effort.times(REVISION), motifs, sample, ..context };
     together(context, &[products::propose, sums::propose])
 }
 
 /// Forms that differ from the leader in one part.
 pub(crate) fn rework(context: Context) -> Vec<Sum> {
     let sample = &context.sample.head(SCREEN_ROWS);
-    rework::propose(Context { effort: context.effort * REVISION, sample, ..context })
+    rework::propose(Context { effort: context.effort.times(REVISION), sample, ..context })
 }
 
 /// The forms of several proposers, which work side by side.

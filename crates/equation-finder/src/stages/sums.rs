@@ -138,7 +138,7 @@ pub(super) fn plain_sums(context: Context) -> Vec<Sum> {
     let terms = context.terms(&sample.active, 1 + 2 * sample.active.len(), 4);
     let summands = Summands::new(&terms);
     let target = Target { values: sample.target.clone(), weights: sample.weights.clone() };
-    let context = Context { effort: 16.0 * context.effort, ..context };
+    let context = Context { effort: context.effort.times(16.0), ..context };
     let sets = sparse_sums(context, &target, summands.atoms(), 3, |atom| summands.values(atom));
     sets.into_iter().map(|set| summands.sum(set).simplified()).collect()
 }

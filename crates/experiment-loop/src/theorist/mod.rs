@@ -3,8 +3,8 @@
 mod line;
 mod network;
 
+use control::{Effort, Monitor};
 use equation_finder::{Equation, Observations, Settings, Stage, find};
-use evo_engine::Monitor;
 pub use line::Line;
 pub use network::Network;
 
@@ -20,7 +20,7 @@ pub trait Theorist {
 impl Theorist for Equation {
     fn fit(xs: &[f64], ys: &[f64], seed: u64) -> Self {
         let rows = Observations::new(vec![xs.into()], ys.into(), None).expect("rows are finite");
-        let settings = Settings { effort: 0.25, last_stage: Stage::Sums, seed };
+        let settings = Settings { effort: Effort::QUICK, last_stage: Stage::Sums, seed };
         find(&rows, settings, &Monitor::default()).equation
     }
 

@@ -29,7 +29,7 @@ impl Job<'_> {
                 || slot == yardstick::METHOD as usize
                 || slot == Method::LastValue as usize
         };
-        let mut parts = Parts::fit(history, history.len(), self.effort(subject), wanted);
+        let mut parts = Parts::fit(history, history.len(), self.budget(subject), wanted);
         let is_present = |slot| {
             slot == SHARED && !shared.is_empty()
                 || parts.method(slot).is_some()

@@ -4,16 +4,18 @@ mod blend;
 mod pool;
 mod subject;
 
-use evo_engine::Monitor;
+use control::Monitor;
 use rayon::prelude::*;
 
 use self::pool::Pool;
 use self::subject::Subject;
 use crate::backtest::{self, Fold, MAX_STEPS};
-use crate::machine::{Effort, Machine};
+use crate::machine::{Budget, Machine};
 use crate::parts::{Parts, SHARED};
 use crate::{Error, Evidence, Forecaster, Outlook, Request, Season, Settings, history};
 
+/// The generations that each machine evolves for, at the normal effort.
+const GENERATIONS: usize = 80;
 /// The fewest series that are learned across.
 const MANY: usize = 10;
 /// The most series, and about the most points, that are learned across.
@@ -67,7 +69,7 @@ pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Find
 
     monitor.stage("Forecasting", requests.len());
     let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
-        if monitor.halt().is_some() && usable.first() != Some(&index) {
+        if monitor.is_halted() && usable.first() != Some(&index) {
             return Err(Error::CutShort);
         }
         let (subject, folds) = match tested {
@@ -80,7 +82,7 @@ pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Find
     let series: Vec<_> = tested.into_par_iter().enumerate().map(finish).collect();
     let is_used = series.iter().flatten().any(|finding| finding.model.percents[SHARED] > 0);
     let shared = job.pool.filter(|_| is_used).map(|pool| pool.machines).unwrap_or_default();
-    Findings { series, shared, cut_short: monitor.halt().is_some() }
+    Findings { series, shared, cut_short: monitor.is_halted() }
 }
 
 /// A series with its backtest.
@@ -102,15 +104,15 @@ impl Job<'_> {
         self.settings.horizon.clamp(1, MAX_STEPS)
     }
 
-    fn effort(&self, subject: &Subject) -> Effort<'_> {
+    fn budget(&self, subject: &Subject) -> Budget<'_> {
         let (least, share) =
             if self.count <= FEW { (OWN_MACHINES.0, 1) } else { (OWN_MACHINES.1, 4) };
         let generations = if subject.history.len() >= least {
-            self.settings.generations.div_ceil(share)
+            self.settings.effort.scale(GENERATIONS).div_ceil(share)
         } else {
             0
         };
-        Effort {
+        Budget {
             generations,
             horizon: self.settings.horizon,
             seed: self.settings.seed,
@@ -125,7 +127,7 @@ impl Job<'_> {
     fn backtest(&self, subject: Subject, shared: &[Machine]) -> Tested {
         let fold = |stretch: std::ops::Range<usize>| {
             let (history, cycle) = &subject.uncycled(stretch.start);
-            let parts = Parts::fit(history, stretch.start, self.effort(&subject), |_| true);
+            let parts = Parts::fit(history, stretch.start, self.budget(&subject), |_| true);
             let shared = if stretch.end == history.len() { shared } else { &[] };
             Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
         };

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Job, Subject, Tested};
+use super::{GENERATIONS, Job, Subject, Tested};
 use crate::Settings;
 use crate::bands::Calibration;
-use crate::machine::{Effort, Machine};
+use crate::machine::{Budget, Machine};
 use crate::parts::OWN;
 use crate::weights::{self, Weights};
 
@@ -38,7 +38,7 @@ impl Job<'_> {
         );
         let backtest = |subject| {
             self.monitor.step();
-            self.monitor.halt().is_none().then(|| self.backtest(subject, &tested))
+            (!self.monitor.is_halted()).then(|| self.backtest(subject, &tested))
         };
         let backtests: Vec<_> = subjects.into_par_iter().filter_map(backtest).collect();
 
@@ -65,8 +65,9 @@ impl Job<'_> {
     ) -> Vec<Machine> {
         let series: Vec<_> =
             subjects.iter().map(|subject| (&subject.history, end(subject))).collect();
-        let Settings { generations, horizon, seed, .. } = *self.settings;
-        let effort = Effort { generations, horizon, seed, monitor: self.monitor };
-        Machine::shared(&series, self.steps().min(SHARED_STEPS), effort)
+        let Settings { effort, horizon, seed, .. } = *self.settings;
+        let generations = effort.scale(GENERATIONS);
+        let budget = Budget { generations, horizon, seed, monitor: self.monitor };
+        Machine::shared(&series, self.steps().min(SHARED_STEPS), budget)
     }
 }

@@ -11,7 +11,8 @@ mod text;
 mod window;
 
 use classical::Seasonal;
-use evo_engine::{Monitor, derive_seed};
+use control::Monitor;
+use evo_engine::derive_seed;
 use linear_cnf::Rule;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -46,7 +47,7 @@ const ATTEMPTS: u64 = 4;
 
 /// How hard to evolve a series' own machines, and for what.
 #[derive(Clone, Copy)]
-pub(crate) struct Effort<'a> {
+pub(crate) struct Budget<'a> {
     /// None are evolved if this is zero.
     pub(crate) generations: usize,
     pub(crate) horizon: usize,
@@ -125,9 +126,9 @@ impl Machine {
         end: usize,
         seasonal: Option<&Seasonal>,
         view: View,
-        effort: Effort,
+        budget: Budget,
     ) -> Option<Self> {
-        let Effort { generations, horizon, seed, monitor } = effort;
+        let Budget { generations, horizon, seed, monitor } = budget;
         let lesson =
             Lesson::new(history, end, SEARCHED, seasonal.filter(|_| view.adjusted).cloned());
         let examples = Examples::new(
@@ -150,7 +151,7 @@ impl Machine {
 
     /// Evolves machines on many series at once, each up to its end, with a law for each of `steps`
     /// steps ahead.
-    pub(crate) fn shared(series: &[(&History, usize)], steps: usize, effort: Effort) -> Vec<Self> {
+    pub(crate) fn shared(series: &[(&History, usize)], steps: usize, budget: Budget) -> Vec<Self> {
         let mut seasons: Vec<_> = series.iter().map(|(history, _)| history.season).collect();
         seasons.sort_unstable();
         let views = Input::shared(seasons[seasons.len() / 2]);
@@ -160,11 +161,11 @@ impl Machine {
             let lessons = |&(history, end)| Lesson::without_hindsight(history, end, origins);
             let lessons: Vec<_> = series.iter().flat_map(lessons).collect();
             for inputs in &views {
-                let seed = derive_seed(effort.seed, machines.len() as u64);
+                let seed = derive_seed(budget.seed, machines.len() as u64);
                 let examples = Examples::new(&lessons, inputs.clone(), true, steps);
                 let examples = examples.filter(|examples| examples.len() >= 10 * examples.lanes());
                 machines.extend(
-                    examples.iter().flat_map(|all| Self::school(all, Effort { seed, ..effort })),
+                    examples.iter().flat_map(|all| Self::school(all, Budget { seed, ..budget })),
                 );
             }
         }
@@ -172,7 +173,7 @@ impl Machine {
     }
 
     /// A few machines whose guards each evolve on their own sample of the examples.
-    fn school(examples: &Examples, Effort { generations, seed, monitor, .. }: Effort) -> Vec<Self> {
+    fn school(examples: &Examples, Budget { generations, seed, monitor, .. }: Budget) -> Vec<Self> {
         let recipe = Recipe { generations, ridge: 2.0, charge: 1.5, least_members: 150 };
         let common = common_laws(examples, &recipe);
         let machine = |index| {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use evo_engine::{Evolution, Limits, Monitor, Parents, Problem, Scheme, Score, Stream};
+use control::Monitor;
+use evo_engine::{Evolution, Limits, Parents, Problem, Scheme, Score, Stream};
 use expr_tree::{Node, Shape, Tree};
 use linear_cnf::{Bits, Columns, Firing, Form, Mutator, Perceptron, Rule, WORD};
 use rand::RngExt;

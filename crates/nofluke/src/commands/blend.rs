@@ -20,7 +20,7 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
     let settings = Settings {
         horizon: args.horizon.map_or(default.horizon, usize::from),
         season: args.season.map(|length| length as usize),
-        generations: args.search.effort.scale(default.generations),
+        effort: args.search.effort.get(),
         seed: args.search.seed,
     };
     check_size(reading.series.len(), settings.horizon)?;

@@ -75,7 +75,7 @@ pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         |error: Error| path.map_or_else(|| anyhow!("{error}"), |file| located(&error, file, None));
     let labels = labels(args, &source, target.as_deref()).map_err(in_file)?;
 
-    let effort = args.search.effort.scale(100);
+    let effort = args.search.effort.get();
     let settings = Settings { effort, seed: args.search.seed, ..Settings::default() };
     let found = args.search.watch(quiet, |monitor| {
         let theory = match source {

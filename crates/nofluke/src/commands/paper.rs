@@ -49,8 +49,7 @@ fn settings(args: &Args) -> Settings {
         },
         order: options.order.map_or(default.order, usize::from),
         horizon: args.horizon.map_or(default.horizon, usize::from),
-        search_budget: effort.scale(default.search_budget),
-        shuffle_budget: effort.scale(default.shuffle_budget),
+        effort: effort.get(),
         ..default
     }
 }
@@ -72,7 +71,7 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
     let mut runs = Vec::new();
     args.search.run(quiet, |monitor| {
         for (series, split) in splits {
-            if runs.is_empty() || monitor.halt().is_none() {
+            if runs.is_empty() || !monitor.is_halted() {
                 runs.push(Run::new(series, split, &settings, tree.as_ref(), monitor));
             } else {
                 skipped.push(Skipped::new(&series.id, &"the run was cut short before its turn"));

@@ -82,7 +82,7 @@ fn settings(args: &Args) -> Settings {
         known_lengths: args.known_lengths,
         window: args.window.into(),
         form: if args.form == Joined::Cnf { Form::Cnf } else { Form::Dnf },
-        generations: args.search.effort.scale(default.generations),
+        effort: args.search.effort.get(),
         seed: args.search.seed,
         ..default
     }

@@ -1,6 +1,7 @@
 //! Each agent alone beside the team, on one budget.
 
 use concept_former::{Settings, Taste};
+use control::Effort;
 use report::{Cell, Table};
 use views::row;
 
@@ -8,14 +9,15 @@ use super::form;
 use crate::Error;
 
 /// A percentage of the normal effort, low enough that the choice of concepts matters.
-const EFFORT: usize = 5;
+const EFFORT: f64 = 5.0;
 
 /// The table for the integers from 1 to `count`, and what it shows.
 pub(super) fn compare(count: usize) -> Result<(Table, String), Error> {
     let columns = ["agents", "concepts tried", "reached", "mean size"];
     let mut table = Table::new(format!("Agents on 1 to {count}"), columns);
+    let effort = Effort::NORMAL.times(EFFORT / 100.0);
     let mut reach = |name: String, agents: &[Taste]| -> Result<usize, Error> {
-        let settings = Settings { effort: EFFORT, agents: agents.to_vec(), ..Settings::default() };
+        let settings = Settings { effort, agents: agents.to_vec(), ..Settings::default() };
         let theory = form(count, &settings)?;
         let (coverage, tried) = (theory.coverage(), theory.effort().last().map_or(0, |&all| all));
         table.push(row![name, tried, coverage.reached(), Cell::fixed(coverage.mean_size(), 2)]);

@@ -5,7 +5,7 @@ mod classics;
 mod reach;
 
 use concept_former::{Domain, Settings, Theory};
-use evo_engine::Monitor;
+use control::Monitor;
 use reach::Reach;
 use report::Document;
 

@@ -2,8 +2,9 @@
 
 mod impasses;
 
+use control::Monitor;
 use equation_finder::{Finding, KnownLaw, Observations, Settings, Sigma, find};
-use evo_engine::{Monitor, derive_seed};
+use evo_engine::derive_seed;
 use rayon::prelude::*;
 use report::{Cell, Document, Table};
 use views::equation::{Labels, verdict_name};
@@ -102,7 +103,8 @@ fn honesty(plan: &Plan, monitor: &Monitor) -> (String, Table) {
     };
     let gravitation = known(LAWS[0]);
     let covered = share(fits, &|seed| {
-        let settings = Settings { seed, effort: 0.05, ..Settings::default() };
+        let settings =
+            Settings { seed, effort: control::Effort::NORMAL.times(0.05), ..Settings::default() };
         let rows = gravitation.sample(ROWS, NOISE, seed);
         let constants = find(&rows, settings, &Monitor::default()).equation.constants;
         matches!(constants[..], [g] if (g.interval[0]..g.interval[1]).contains(&6.674e-11))

@@ -3,8 +3,8 @@
 mod questions;
 mod rigs;
 
+use control::Monitor;
 use equation_finder::Settings;
-use evo_engine::Monitor;
 use experiment_loop::incline::{Robot, confront};
 use experiment_loop::notebook::{NOISE, REALITY};
 use report::{Cell, Document, Table};
@@ -43,7 +43,8 @@ pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Findings {
 /// Both equations' verdicts, with and without the effects that the textbook omits.
 fn incline(plan: &Plan, monitor: &Monitor, page: &mut Document) -> Table {
     monitor.stage("Rolling cylinders", 1);
-    let settings = Settings { seed: plan.seed, effort: 0.25, ..Settings::default() };
+    let settings =
+        Settings { seed: plan.seed, effort: control::Effort::QUICK, ..Settings::default() };
     let roll = |is_ideal| confront(Robot::new(is_ideal, plan.seed), settings, &monitor.muted());
     let (real, ideal) = rayon::join(|| roll(false), || roll(true));
     let mut table = Table::new("Verdicts", ["robot", "equation", "verdict", "chi-square", "dof"]);

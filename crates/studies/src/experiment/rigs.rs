@@ -1,7 +1,8 @@
 //! Chosen settings beside uniformly random ones, with the same finder.
 
+use control::Monitor;
 use equation_finder::{Finding, KnownLaw, Observations, Settings, Stage, find_from};
-use evo_engine::{Monitor, derive_seed};
+use evo_engine::derive_seed;
 use experiment_loop::{Inquiry, Rig, next_search};
 use metrics::Sample;
 use rayon::prelude::*;
@@ -46,7 +47,7 @@ fn reached(searches: impl Iterator<Item = (usize, bool)>) -> f64 {
 /// When chosen settings reach the law, when random ones do, when the inquiry ends, and 1 if it
 /// ends on the law.
 fn trial(law: &KnownLaw, seed: u64) -> [f64; 4] {
-    let search = Settings { effort: 0.25, last_stage: Stage::Sums, seed };
+    let search = Settings { effort: control::Effort::QUICK, last_stage: Stage::Sums, seed };
     let inquiry = Inquiry { ranges: law.ranges.clone(), budget: BUDGET, search };
     let outcome = inquiry.run(&mut Rig::new(law, NOISE, seed), &[], &Monitor::default());
     let outcome = outcome.expect("the rigs give finite values");

@@ -1,6 +1,6 @@
 //! decide-raw's three claims: inbreeding, strong mutation and weak mutation each hold fitness back.
 
-use evo_engine::Monitor;
+use control::Monitor;
 use metrics::Estimate;
 use report::{Cell, Figure, Ink, Panel, Table};
 use stop_rule::{Breeding, Settings};
@@ -57,12 +57,12 @@ pub(super) fn test(game: &Game, plan: &Plan, monitor: &Monitor) -> Claims {
     let (runs, generations) = plan.size.pick((60, 100), (4, 10));
     let episodes = game.episodes(1000, plan.seed);
     let episodes: Vec<_> = episodes.iter().map(Vec::as_slice).collect();
-    let settings =
-        Settings { task: game.task, generations, seed: plan.seed, ..Settings::default() };
+    let settings = Settings { task: game.task, seed: plan.seed, ..Settings::default() };
 
     monitor.stage("Comparing ways to breed", ways.len() * runs as usize);
     let regimes = ways.map(|(name, how, ink, breeding)| {
-        let curves = stop_rule::learning_curves(&episodes, &settings, breeding, runs, monitor);
+        let curves =
+            stop_rule::learning_curves(&episodes, &settings, breeding, runs, generations, monitor);
         let after =
             |step: usize| Estimate::of(&curves.iter().map(|curve| curve[step]).collect::<Vec<_>>());
         let estimates: Vec<_> = (0..generations - 1).filter_map(after).collect();

@@ -2,7 +2,8 @@
 
 mod claims;
 
-use evo_engine::{Monitor, derive_seed};
+use control::Monitor;
+use evo_engine::derive_seed;
 use metrics::Sample;
 use report::{Cell, Document, Table};
 use stop_rule::{Baseline, Episodes, Finding, Form, Reward, Settings, Task};
@@ -92,8 +93,8 @@ fn play(game: &Game, count: usize, seed: u64, plan: &Plan) -> Result<Played, Err
     let fresh = game.episodes(count, derive_seed(seed, 1));
     let evolve = |form| {
         let default = Settings::default();
-        let generations = plan.size.pick(default.generations, 20);
-        let settings = Settings { task: game.task, form, generations, seed, ..default };
+        let effort = default.effort.times(plan.size.pick(1.0, 1.0 / 6.0));
+        let settings = Settings { task: game.task, form, effort, seed, ..default };
         let finding = stop_rule::fit(&episodes, &settings, &Monitor::default())?;
         let regret = |e: &Vec<f64>| optimum.regret(e, finding.policy.choose(e, HORIZON).step());
         let share = 1.0 - fresh.iter().map(regret).sum::<f64>() / count as f64 / optimum.value();

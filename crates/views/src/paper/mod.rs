@@ -7,9 +7,9 @@ mod prose;
 mod replication;
 mod tables;
 
+use control::Monitor;
 use dataset::Series;
 use decision_machine::{Audit, Outcome, Replay, Settings, Split};
-use evo_engine::Monitor;
 use expr_tree::gates::GateTree;
 use report::{Cell, Document};
 
@@ -61,7 +61,7 @@ impl<'a> Run<'a> {
         let outcome = decision_machine::run(&split, settings, monitor);
         let audit = decision_machine::audit(&outcome.champion, &split, settings, monitor);
         let guest = guest.map(|tree| (tree, Replay::new(tree, &split, settings)));
-        let cut_short = monitor.halt().is_some();
+        let cut_short = monitor.is_halted();
         Self { series, settings, split, outcome, audit, guest, origin: Origin::User, cut_short }
     }
 

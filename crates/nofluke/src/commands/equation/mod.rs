@@ -53,11 +53,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn settings(search: &Search) -> Settings {
-    Settings {
-        effort: search.effort.scale(4) as f64 / 4.0,
-        seed: search.seed,
-        ..Settings::default()
-    }
+    Settings { effort: search.effort.get(), seed: search.seed, ..Settings::default() }
 }
 
 pub(crate) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {

@@ -91,7 +91,7 @@ fn incline(args: &InclineArgs, quiet: bool) -> anyhow::Result<()> {
     let robot = Robot::new(args.ideal, args.search.seed);
     let mut settings = super::equation::settings(&args.search);
     // On a grid, generalisation does most of the work of the direct search.
-    settings.effort /= 4.0;
+    settings.effort = settings.effort.times(0.25);
     let found = args.search.run(quiet, |monitor| incline::confront(robot, settings, monitor))?;
     destinations.deliver(&Incline::new(found), &[])
 }

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
-use evo_engine::Monitor;
+use control::Monitor;
 use serde_json::Value;
 
 use super::group::{GRACE, Group};
@@ -96,7 +96,7 @@ impl Running {
                     self.end()
                 ),
                 Err(RecvTimeoutError::Timeout) => {
-                    ensure!(monitor.halt().is_none(), "the run was stopped");
+                    ensure!(!monitor.is_halted(), "the run was stopped");
                     ensure!(
                         started.elapsed() < timeout,
                         "it gave no answer in {timeout:?}; make it flush each line, or raise --timeout"

@@ -2,11 +2,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::StopReason;
+/// Why the user has ended a search.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    /// The time limit has passed.
+    TimeLimit,
+    /// [`Monitor::interrupt`] was called.
+    Interrupted,
+}
+
+/// Something to tell the user beside a result.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Note {
+    /// How the input was understood.
+    Remark(String),
+    /// A reason to doubt that it was understood as meant.
+    Warning(String),
+}
 
 /// News of a long computation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Progress {
+pub enum Progress<'a> {
     /// A stage has begun.
     Stage {
         /// What it does, in words for the user.
@@ -16,7 +32,11 @@ pub enum Progress {
     },
     /// One step of the current stage is done.
     Step,
+    /// A note, as soon as it is known. The result keeps it too.
+    Note(&'a Note),
 }
+
+type Observer = dyn Fn(Progress) + Send + Sync;
 
 /// The user's link to running searches: progress goes out, and a request to stop comes in.
 ///
@@ -24,7 +44,7 @@ pub enum Progress {
 #[derive(Default)]
 #[expect(missing_debug_implementations, reason = "it holds a closure")]
 pub struct Monitor {
-    observer: Option<Box<dyn Fn(Progress) + Send + Sync>>,
+    observer: Option<Box<Observer>>,
     deadline: Option<Instant>,
     interrupted: Arc<AtomicBool>,
 }
@@ -44,17 +64,27 @@ impl Monitor {
         Self { observer: None, deadline: self.deadline, interrupted: Arc::clone(&self.interrupted) }
     }
 
-    /// Asks every search to stop after its current generation. Returns whether that was asked before.
+    /// Asks every search to stop. Returns whether that was asked before.
     pub fn interrupt(&self) -> bool {
         self.interrupted.swap(true, Ordering::Relaxed)
     }
 
     /// Why searches must stop now, if they must.
-    pub fn halt(&self) -> Option<StopReason> {
+    pub fn halt(&self) -> Option<Halt> {
         if self.interrupted.load(Ordering::Relaxed) {
-            return Some(StopReason::Interrupted);
+            return Some(Halt::Interrupted);
         }
-        self.deadline.filter(|&end| Instant::now() >= end).map(|_| StopReason::TimeLimit)
+        self.deadline.filter(|&end| Instant::now() >= end).map(|_| Halt::TimeLimit)
+    }
+
+    /// Whether they must.
+    pub fn is_halted(&self) -> bool {
+        self.halt().is_some()
+    }
+
+    /// Whether there is a time limit.
+    pub fn has_time_limit(&self) -> bool {
+        self.deadline.is_some()
     }
 
     /// Announces a stage of at most `steps` steps.
@@ -66,6 +96,11 @@ impl Monitor {
     /// Announces that a step is done.
     pub fn step(&self) {
         self.send(Progress::Step);
+    }
+
+    /// Passes on a note.
+    pub fn note(&self, note: &Note) {
+        self.send(Progress::Note(note));
     }
 
     fn send(&self, progress: Progress) {
