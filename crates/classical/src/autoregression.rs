@@ -2,9 +2,9 @@
 //!
 //! next move = constant + reversion × (last value − mean) + Σ coefficient × earlier move.
 
+use numerics::NormalEquations;
 use serde::{Deserialize, Serialize};
 
-use crate::Normal;
 use crate::estimation::{STRETCH, aicc, recent};
 use crate::naive::Lags;
 
@@ -138,7 +138,7 @@ fn ranked(values: &[f64], mean: f64, season: usize) -> impl Iterator<Item = Cand
     for (extra, reverts) in extras.iter().flat_map(|extra| [(extra, false), (extra, true)]) {
         let lags = extra.iter().chain(short.iter().filter(|lag| !extra.contains(lag)));
         let widest = Candidate { reverts, lags: lags.copied().collect() };
-        let errors = normal.select(&widest.columns(&all_lags)).nested_errors();
+        let errors = normal.select(&widest.columns(&all_lags)).nested_errors(0.0);
         let penalty = if reverts { UNIT_ROOT_PENALTY } else { 0.0 };
         for (count, error) in errors.skip(usize::from(reverts)).enumerate().skip(extra.len()) {
             if let Some(score) = aicc(error, rows, 1 + usize::from(reverts) + count) {
@@ -153,17 +153,18 @@ fn ranked(values: &[f64], mean: f64, season: usize) -> impl Iterator<Item = Cand
 
 /// The regression of each move on the constant, the distance from `mean` and the moves at the
 /// sorted `lags`, with its number of rows.
-fn regression(values: &[f64], mean: f64, lags: &[usize]) -> (Normal, usize) {
+fn regression(values: &[f64], mean: f64, lags: &[usize]) -> (NormalEquations, usize) {
     let moves: Vec<f64> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let times = lags.last().copied().unwrap_or(0)..moves.len();
-    let mut row = vec![1.0; FIRST_LAG + lags.len()];
-    let mut normal = Normal::new(row.len());
+    let mut row = vec![1.0; FIRST_LAG + lags.len() + 1];
+    let mut normal = NormalEquations::new(row.len() - 1);
     for time in times.clone() {
         row[REVERSION] = values[time] - mean;
-        for (regressor, lag) in row[FIRST_LAG..].iter_mut().zip(lags) {
+        // The response is the move at lag 0.
+        for (regressor, lag) in row[FIRST_LAG..].iter_mut().zip(lags.iter().chain([&0])) {
             *regressor = moves[time - lag];
         }
-        normal.add(&row, moves[time], 1.0);
+        normal.add(&row);
     }
     (normal, times.len())
 }

@@ -1,6 +1,6 @@
 //! Seasonal indices by classical decomposition, and the test for a season.
 
-use metrics::sum_pairs;
+use numerics::sum_pairs;
 use serde::{Deserialize, Serialize};
 
 use crate::estimation::recent;
@@ -113,7 +113,7 @@ impl Seasonal {
     /// The share of the indices' variance that the noise in the `departures` does not explain.
     fn share_of_signal(&self, departures: &[Departure]) -> f64 {
         let (season, neutral) = (self.indices.len(), f64::from(self.multiplicative));
-        let squares = |terms: &[f64]| sum_pairs(terms, terms, |a, b| a * b);
+        let squares = |terms: &[f64]| numerics::dot(terms, terms);
         let noises = Vec::from_iter(departures.iter().map(|departure| self.noise(departure)));
         let weights = Vec::from_iter(departures.iter().map(|departure| departure.recency(season)));
         let total = metrics::sum(&weights);

@@ -1,9 +1,8 @@
 //! The Theta method in the state-space form of Fiorucci, Pellegrini, Louzada, Petropoulos and
 //! Koehler (2016): simple exponential smoothing plus a share of the least-squares line.
 
+use numerics::NormalEquations;
 use serde::{Deserialize, Serialize};
-
-use crate::Normal;
 
 /// The range of α in the paper.
 const ALPHA: (f64, f64) = (0.1, 0.99);
@@ -65,14 +64,14 @@ impl Theta {
         let share = if fixed.is_some() {
             STANDARD_SHARE
         } else {
-            let mut both = Normal::new(2);
-            rows.iter().for_each(|&(decay, trend, error)| both.add(&[decay, trend], error, 1.0));
+            let mut both = NormalEquations::new(2);
+            rows.iter().for_each(|&(decay, trend, error)| both.add(&[decay, trend, error]));
             both.solve(RIDGE)?[1].clamp(0.0, 1.0)
         };
-        let mut start = Normal::new(1);
-        rows.iter().for_each(|&(decay, trend, e)| start.add(&[decay], e - share * trend, 1.0));
-        let theta = Self { share, start: start.solve(0.0)?[0], ..state.theta };
-        Some((start.nested_errors().next()?, theta))
+        let mut start = NormalEquations::new(1);
+        rows.iter().for_each(|&(decay, trend, e)| start.add(&[decay, e - share * trend]));
+        let theta = Self { share, start: start.clone().solve(0.0)?[0], ..state.theta };
+        Some((start.nested_errors(0.0).next()?, theta))
     }
 
     pub(crate) fn is_valid(&self) -> bool {

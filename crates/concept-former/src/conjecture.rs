@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use control::Monitor;
+use numerics::bits::{self, Bits};
 use serde::{Deserialize, Serialize};
 
-use crate::bits::{self, Bits};
 use crate::construction::{Constructions, Given, Id, Step};
 use crate::domain::{Domain, Evaluator};
 use crate::logic::Meaning;

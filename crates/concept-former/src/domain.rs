@@ -1,8 +1,8 @@
 //! What a theory is about: its entities and its background concepts.
 
+use numerics::bits::{self, Bits};
 use serde::{Deserialize, Serialize};
 
-use crate::bits::{self, Bits};
 use crate::construction::{Constructions, Given, Id, Step};
 use crate::rules::Shape;
 use crate::table::Table;

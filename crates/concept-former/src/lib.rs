@@ -1,6 +1,5 @@
 #![doc = include_str!("../README.md")]
 
-mod bits;
 mod conjecture;
 mod construction;
 mod domain;

@@ -2,6 +2,7 @@
 
 use control::Monitor;
 use metrics::{Coverage, Partition};
+use numerics::bits;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -12,7 +13,7 @@ use crate::search::Search;
 use crate::settings::Budget;
 use crate::{
     Classifier, Conjecture, Definition, Domain, Ending, Error, Labels, MAX_INTEGERS, Settings,
-    bits, conjecture,
+    conjecture,
 };
 
 /// The clearest concept for one categorisation.

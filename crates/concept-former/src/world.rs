@@ -6,7 +6,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use crate::bits::{self, Bits};
+use numerics::bits::{self, Bits};
+
 use crate::rules::{Binary, Binding, Shape, Unary};
 
 /// The entity and up to two values, all counted from 0.

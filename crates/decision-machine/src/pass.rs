@@ -50,7 +50,7 @@ pub struct Sampler {
 impl Default for Sampler {
     fn default() -> Self {
         let (evaluator, table, pass) = Default::default();
-        Self { level: Level::new(), evaluator, table, pass }
+        Self { level: numerics::simd::level(), evaluator, table, pass }
     }
 }
 
@@ -215,16 +215,16 @@ mod tests {
     }
 
     #[test]
-    fn the_baseline_instruction_set_gives_the_same_bits_as_the_widest() {
+    fn every_vector_level_gives_the_same_bits() {
         let walk = walk_gen::Process::WALK.series(70, &mut walk_gen::stream(0, 0));
         let training = Training::new(walk, 2).unwrap();
-        let mut samplers =
-            [Level::baseline(), Level::new()].map(|level| Sampler { level, ..Sampler::default() });
-        for tree in random_trees() {
-            let [narrow, wide] = samplers.each_mut().map(|sampler| {
+        let passes = numerics::simd::at_each_level(|| {
+            let mut sampler = Sampler::default();
+            let draw = |tree| {
                 (sampler.score(&tree, &training, &mut stream(4, 0, 0)), sampler.pass.clone())
-            });
-            assert_eq!(narrow, wide);
-        }
+            };
+            format!("{:?}", Vec::from_iter(random_trees().map(draw)))
+        });
+        assert!(passes.iter().all(|pass| *pass == passes[0]));
     }
 }

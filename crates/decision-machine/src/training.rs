@@ -79,7 +79,7 @@ impl Training {
     /// A pass's figures and its return (eq. 16).
     #[inline(always)]
     pub(crate) fn score(&self, pass: &Pass) -> (Fit, f64) {
-        let returns = metrics::sum_pairs(&self.stakes, &pass.convictions, |stake, c| stake * c);
+        let returns = numerics::sum_pairs(&self.stakes, &pass.convictions, |stake, c| stake * c);
         // `new` has seen a move with a direction, so none of these is absent.
         let fit = Fit {
             sd: metrics::similarity_degree(&self.moves, &pass.convictions).unwrap_or(0.0),

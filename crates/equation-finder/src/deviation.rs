@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::significance::{LEVEL, p_value};
+use crate::LEVEL;
 
 /// The most ranges into which a variable is cut.
 const BINS: usize = 10;
@@ -35,7 +35,7 @@ pub(crate) fn deviations(
 /// A one-way analysis of variance for each column, the strongest first.
 pub(crate) fn dependences(columns: &[Vec<f64>], ys: &[f64], are_standard: bool) -> Vec<Deviation> {
     let mean = metrics::mean(ys).unwrap_or(0.0);
-    let total = metrics::sum_pairs(ys, ys, |y, _| (y - mean) * (y - mean));
+    let total = numerics::sum_pairs(ys, ys, |y, _| (y - mean) * (y - mean));
     let test = |(column, xs): (usize, &Vec<f64>)| {
         let edges = edges(xs);
         let mut bins = [(0.0, 0.0); BINS];
@@ -48,9 +48,12 @@ pub(crate) fn dependences(columns: &[Vec<f64>], ys: &[f64], are_standard: bool) 
         let dof = filled.count() - 1;
         let within_dof = ys.len() - dof - 1;
         let within = (total - between).max(0.0) / within_dof as f64;
-        let by_scatter = p_value(between / within, dof, Some(within_dof));
-        let by_error =
-            if are_standard { p_value(between / within.max(1.0), dof, None) } else { 1.0 };
+        let by_scatter = numerics::tail::chi_square(between / within, dof, Some(within_dof));
+        let by_error = if are_standard {
+            numerics::tail::chi_square(between / within.max(1.0), dof, None)
+        } else {
+            1.0
+        };
         let share = if total > 0.0 { between / total } else { 0.0 };
         Deviation { column, p_value: by_scatter.min(by_error), share }
     };

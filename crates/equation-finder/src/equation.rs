@@ -2,11 +2,11 @@
 
 use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
 
+use crate::LEVEL;
 use crate::Observations;
 use crate::deviation::{Deviation, deviations};
 use crate::judge::{loosen, shape};
 use crate::noise::{Noise, Sigma};
-use crate::significance::{LEVEL, p_value, reach_of_95};
 
 /// Residuals below this share of the values are the arithmetic's own.
 pub(crate) const ROUNDING: f64 = 1e-11;
@@ -135,7 +135,11 @@ impl Stable {
             Noise::Unknown => return (None, Source::Scatter, None),
         };
         let (chi_square, dof) = (lack / variance, settings.saturating_sub(count));
-        let test = Test { chi_square, dof, p_value: p_value(chi_square, dof, error_dof) };
+        let test = Test {
+            chi_square,
+            dof,
+            p_value: numerics::tail::chi_square(chi_square, dof, error_dof),
+        };
         ((dof > 0).then_some(test), source, Some(variance))
     }
 
@@ -175,7 +179,8 @@ impl Equation {
             _ if spare == 0 => (f64::NAN, None),
             _ => (fit.chi_square / spare as f64, Some(spare)),
         };
-        let (uncertainty, reach) = (fit.uncertainty(variance.sqrt()), reach_of_95(error_dof));
+        let (uncertainty, reach) =
+            (fit.uncertainty(variance.sqrt()), numerics::tail::critical_95(error_dof));
         let constant = |(slot, value): (usize, f64)| {
             let (error, resolution) = (uncertainty.errors[slot], uncertainty.errors_alone[slot]);
             Constant {

@@ -13,7 +13,6 @@ mod prediction;
 mod rewrite;
 mod screen;
 mod search;
-mod significance;
 mod stages;
 mod theory;
 
@@ -25,6 +24,8 @@ pub use known::KnownLaw;
 pub use noise::Sigma;
 pub use observations::{MAX_COLUMNS, MIN_ROWS, Observations, Unusable};
 pub use prediction::Prediction;
-pub use significance::LEVEL;
 pub use stages::Stage;
 pub use theory::{TheoryError, Weighting, fit_theory};
+
+/// An equation is rejected, or a deviation named, when chance would do as badly this rarely.
+pub const LEVEL: f64 = 0.001;

@@ -5,10 +5,11 @@
 use std::collections::BTreeSet;
 
 use formula::normal::Sum;
+use numerics::Span;
 
 use crate::judge::{Candidate, SEARCH, Sample, loosen};
 use crate::rewrite::prunings;
-use crate::screen::{Span, times};
+use crate::screen::times;
 use crate::search::rough_weights;
 use crate::{Observations, Sigma};
 

@@ -1,8 +1,8 @@
 //! What an equation expects of a measurement that has not been made.
 
 use crate::Equation;
+use crate::LEVEL;
 use crate::equation::ROUNDING;
-use crate::significance::{LEVEL, p_value};
 
 /// An expected measurement.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,7 +19,8 @@ impl Prediction {
     /// Whether `measured` is within error, at the 0.1% level.
     pub fn is_met_by(&self, measured: f64) -> bool {
         let miss = (measured - self.value) / self.error;
-        measured == self.value || (miss.is_finite() && p_value(miss * miss, 1, self.dof) >= LEVEL)
+        measured == self.value
+            || (miss.is_finite() && numerics::tail::chi_square(miss * miss, 1, self.dof) >= LEVEL)
     }
 }
 

@@ -153,7 +153,7 @@ fn roughness(formula: &Formula, rows: &Observations) -> f64 {
     let nudge = |column: &Vec<f64>| column.iter().map(|x| x * (1.0 + 1e-7)).collect();
     let nudged: Vec<_> = rows.columns.iter().map(nudge).collect();
     let [here, there] = [&rows.columns, &nudged].map(|at| formula.evaluate(at, rows.rows()));
-    metrics::sum_pairs(&here, &there, |a, b| (a - b).abs())
+    numerics::sum_pairs(&here, &there, |a, b| (a - b).abs())
 }
 
 /// Copies of `given` whose nonlinear constants without a start have sizes drawn from the data's own.

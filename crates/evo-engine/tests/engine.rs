@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use control::Progress;
 use evo_engine::*;
 use rand::RngExt;
 
@@ -106,9 +107,10 @@ fn a_monitor_ends_a_run_with_its_reason() {
 fn a_monitor_passes_on_progress() {
     let left = Arc::new(AtomicUsize::new(0));
     let shared = Arc::clone(&left);
-    let count_down = move |progress| match progress {
+    let count_down = move |progress: Progress| match progress {
         Progress::Stage { steps, .. } => shared.store(steps, Ordering::Relaxed),
         Progress::Step => drop(shared.fetch_sub(1, Ordering::Relaxed)),
+        Progress::Note(_) => {}
     };
     let monitor = Monitor::new(count_down, None);
     monitor.stage("counting", 5);

@@ -50,7 +50,7 @@ impl Axis {
     fn rounded(&self, x: f64) -> f64 {
         let spare =
             libm::log10(2.0 * x.abs() / (self.high - self.low)).ceil().clamp(0.0, 14.0) as usize;
-        let rounded = format!("{x:.*e}", 2 + spare).parse().unwrap_or(x);
+        let rounded = numerics::round_to_digits(x, 3 + spare);
         let is_zero = self.low < 0.0 && x.abs() < 1e-9 * (self.high - self.low);
         if is_zero { 0.0 } else { rounded }.clamp(self.low, self.high)
     }
@@ -104,8 +104,9 @@ impl Space {
             |row: &Vec<f64>| Vec::from_iter(self.0.iter().zip(row).map(|(a, &x)| a.place(x)));
         let taken: Vec<_> = taken.map(places).collect();
         let nearest = |own: Vec<f64>| {
-            let squares =
-                taken.iter().map(|other| metrics::sum_pairs(&own, other, |a, b| (a - b) * (a - b)));
+            let squares = taken
+                .iter()
+                .map(|other| numerics::sum_pairs(&own, other, |a, b| (a - b) * (a - b)));
             squares.fold(f64::MAX, f64::min)
         };
         candidates.iter().map(places).map(nearest).collect()

@@ -80,8 +80,8 @@ fn whitened(moves: &[f64]) -> Vec<f64> {
     moves.windows(3).map(|m| m[2] - first * m[1] - second * m[0]).collect()
 }
 
-/// How far the phases' mean moves differ, as the normal score of an F test (Paulson's
-/// approximation). It is NaN without two cycles.
+/// How far the phases' mean moves differ, as the normal score of an F test. It is NaN
+/// without two cycles.
 pub(crate) fn score(moves: &[f64], length: usize) -> f64 {
     let (mut phases, mut squares) = (vec![(0.0, 0.0); length.min(moves.len())], 0.0);
     for cycle in moves.chunks(length) {
@@ -98,8 +98,7 @@ pub(crate) fn score(moves: &[f64], length: usize) -> f64 {
     let (between, within) = (length as f64 - 1.0, count - length as f64);
     let f =
         (explained - total * total / count) / between / ((squares - explained).max(1e-9) / within);
-    let (root, a, b) = (libm::cbrt(f), 2.0 / (9.0 * between), 2.0 / (9.0 * within));
-    ((1.0 - b) * root - (1.0 - a)) / (a + b * root * root).sqrt()
+    numerics::tail::fisher_score(f, between, within)
 }
 
 #[cfg(test)]

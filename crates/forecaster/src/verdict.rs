@@ -131,7 +131,9 @@ fn scores(moves: &[f64], guesses: &[f64], unit: f64) -> Scores {
             Some(Joint::new(event, Mixture::certain(action)).reward(way, action, change.abs()))
         };
         let returns = |guesses| {
-            metrics::sum_pairs(moves, guesses, |change, guess| reward(change, guess).unwrap_or(0.0))
+            numerics::sum_pairs(moves, guesses, |change, guess| {
+                reward(change, guess).unwrap_or(0.0)
+            })
         };
         metrics::effective_operational_level(returns(guesses), returns(moves))
     });

@@ -9,7 +9,7 @@ use std::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, LN_2, LOG2_E, PI};
 /// Compiles an expression for each vector level, and runs the widest that the processor has.
 macro_rules! widest {
     ($work:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), _simd => $work)
+        fearless_simd::dispatch!(numerics::simd::level(), _simd => $work)
     };
 }
 pub(crate) use widest;

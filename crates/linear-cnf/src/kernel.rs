@@ -1,16 +1,11 @@
 //! One perceptron over all rows, in vector lanes.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
+use numerics::bits::{Bits, WORD};
 
 use crate::columns::Block;
 use crate::{Columns, MAX_INPUTS, Perceptron};
-
-/// The rows in one word of [`Bits`].
-pub const WORD: usize = 64;
-
-/// One bit for each row, lowest bit first. Bits past the last row are zero.
-pub type Bits = Vec<u64>;
 
 /// A weight with its column, in words.
 type Term<'a> = (i16, &'a [Block]);
@@ -22,10 +17,6 @@ impl Columns {
     ///
     /// If it weighs an input that has no column.
     pub fn evaluate(&self, test: &Perceptron) -> Bits {
-        self.evaluate_at(Level::new(), test)
-    }
-
-    fn evaluate_at(&self, level: Level, test: &Perceptron) -> Bits {
         let (mut terms, mut count) = ([Term::default(); MAX_INPUTS], 0);
         for (input, weight) in test.terms() {
             terms[count] = (weight, &self.columns[input].blocks);
@@ -36,9 +27,9 @@ impl Columns {
         let threshold = test.threshold.clamp(-bound - 1, bound);
         let mut bits = vec![if test.negated { !0 } else { 0 }; self.rows().div_ceil(WORD)];
         if bound <= i16::MAX.into() {
-            dispatch!(level, simd => narrow(simd, terms, threshold as i16, &mut bits));
+            dispatch!(numerics::simd::level(), simd => narrow(simd, terms, threshold as i16, &mut bits));
         } else {
-            dispatch!(level, simd => wide(simd, terms, threshold as i32, &mut bits));
+            dispatch!(numerics::simd::level(), simd => wide(simd, terms, threshold as i32, &mut bits));
         }
         let padding = bits.len() * WORD - self.rows();
         *bits.last_mut().expect("there are rows") &= !0 >> padding;
@@ -102,18 +93,6 @@ mod tests {
     use super::*;
     use crate::MAX_WEIGHT;
 
-    /// Every level that this processor has.
-    fn levels() -> Vec<Level> {
-        let mut levels = vec![Level::baseline(), Level::new()];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
-            levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        }
-        levels.dedup_by_key(|level| std::mem::discriminant(level));
-        levels
-    }
-
     /// Numbers within ±`reach`, often at its very ends.
     fn within(reach: i16) -> impl Strategy<Value = i16> {
         let least = if reach == i16::MAX { i16::MIN } else { -reach };
@@ -137,8 +116,8 @@ mod tests {
         for row in (0..columns.rows()).filter(|&row| sum(row) > threshold) {
             expected[row / WORD] |= 1 << (row % WORD);
         }
-        for level in levels() {
-            assert_eq!(columns.evaluate_at(level, &test), expected, "{level:?} {test:?}");
+        for bits in numerics::simd::at_each_level(|| columns.evaluate(&test)) {
+            assert_eq!(bits, expected, "{test:?}");
         }
     }
 

@@ -10,8 +10,8 @@ mod text;
 
 pub use columns::Columns;
 pub use firing::Firing;
-pub use kernel::{Bits, WORD};
 pub use mutation::{Mutation, Mutator};
+pub use numerics::bits::{Bits, WORD};
 pub use perceptron::{MAX_INPUTS, MAX_WEIGHT, Perceptron};
 pub use rule::{Form, Rule};
 pub use text::{Input, ParseError};

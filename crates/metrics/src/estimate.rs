@@ -1,7 +1,7 @@
+use numerics::{sum_pairs, tail};
 use serde::Serialize;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::{mean, sum_pairs};
+use crate::mean;
 
 /// A mean with its standard error.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -40,15 +40,11 @@ impl Estimate {
         if self.mean == 0.0 { 0.0 } else { self.mean / self.stderr }
     }
 
-    /// The one-sided p-value of Student's test that the true mean is above zero, to six digits:
-    /// the digits after those differ between platforms.
+    /// The one-sided p-value of Student's test that the true mean is above zero.
     pub fn p_value(&self) -> f64 {
-        let student =
-            StudentsT::new(0.0, 1.0, (self.count - 1) as f64).expect("there are two values");
         // With little scatter, no test can say more than that every value has the same sign.
         let least = 0.5 / (1_u64 << (self.count.min(64) - 1)) as f64;
-        let p_value = student.sf(self.t().clamp(-1e100, 1e100)).max(least);
-        format!("{p_value:.5e}").parse().expect("a float prints as one")
+        tail::student(self.t(), self.count - 1, least)
     }
 }
 

@@ -11,8 +11,8 @@ pub use bell::bell;
 pub use estimate::Estimate;
 pub use partition::{Coverage, Partition};
 pub use rules::{Fit, InductiveRules};
-pub use scores::{effective_operational_level, mae, mape, similarity_degree};
-pub use summary::{Sample, mean, range, sum, sum_pairs};
+pub use scores::{effective_operational_level, mae, mape, mase, similarity_degree, smape};
+pub use summary::{Sample, mean, range, sum};
 
 /// A quotient that is absent where it is not a finite number.
 #[inline(always)]

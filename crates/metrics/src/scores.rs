@@ -1,4 +1,6 @@
-use crate::{ratio, sum_pairs};
+use numerics::sum_pairs;
+
+use crate::ratio;
 
 /// SD (eq. 13): the share of `moves` whose sign the guess has. Moves of zero are left out.
 #[inline(always)]
@@ -28,6 +30,19 @@ pub fn mape(observed: &[f64], predicted: &[f64]) -> Option<f64> {
     mean_error(observed, predicted, |actual, guess| 100.0 * ((actual - guess) / actual).abs())
 }
 
+/// The symmetric MAPE of the M competitions, from 0 to 200. It is absent if a pair is both zero.
+pub fn smape(observed: &[f64], predicted: &[f64]) -> Option<f64> {
+    mean_error(observed, predicted, |a, b| 200.0 * (a - b).abs() / (a.abs() + b.abs()))
+}
+
+/// The MAE over that of repeating the value of a `season` ago, within the `past` (Hyndman and
+/// Koehler, 2006).
+pub fn mase(observed: &[f64], predicted: &[f64], past: &[f64], season: usize) -> Option<f64> {
+    let change = |(later, earlier): (&f64, &f64)| (later - earlier).abs();
+    let changes: Vec<_> = past.iter().skip(season).zip(past).map(change).collect();
+    ratio(mae(observed, predicted)?, crate::mean(&changes)?)
+}
+
 #[inline(always)]
 fn mean_error(observed: &[f64], predicted: &[f64], error: impl Fn(f64, f64) -> f64) -> Option<f64> {
     let total = sum_pairs(observed, predicted, |a, b| if a.is_nan() { 0.0 } else { error(a, b) });
@@ -43,6 +58,8 @@ mod tests {
         let (observed, predicted) = ([10.0, f64::NAN, -20.0, 40.0], [11.0, 0.0, -25.0, 40.0]);
         assert_eq!(mae(&observed, &predicted), Some(2.0));
         assert_eq!(mape(&observed, &predicted), Some(35.0 / 3.0));
+        assert_eq!(smape(&[30.0, -1.0], &[10.0, 1.0]), Some(150.0));
+        assert_eq!(mase(&observed, &predicted, &[1.0, 9.0, 4.0, 4.0, f64::NAN], 2), Some(0.5));
         assert_eq!(similarity_degree(&observed, &[1.0, 1.0, 1.0, 0.0]), Some(1.0 / 3.0));
         assert_eq!(effective_operational_level(-3.0, 12.0), Some(-0.25));
     }

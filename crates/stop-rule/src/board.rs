@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use linear_cnf::{Bits, Columns, WORD};
+use linear_cnf::Columns;
+use numerics::bits::{self, Bits, WORD};
 
 use crate::Task;
 use crate::decimal::FINE;
@@ -103,13 +104,11 @@ impl Board {
         for block in &self.blocks {
             let mut playing = !0 >> (WORD - block.episodes.len());
             for word in block.words.clone() {
-                let mut stops = playing & (fires[word] | self.last[word] & forced);
+                let stops = playing & (fires[word] | self.last[word] & forced);
                 playing &= !(stops | self.last[word]);
-                while stops != 0 {
-                    let lane = stops.trailing_zeros() as usize;
+                bits::for_each(&[stops], |lane| {
                     take(block, lane, self.payoffs[word * WORD + lane]);
-                    stops &= stops - 1;
-                }
+                });
                 if playing == 0 {
                     break;
                 }

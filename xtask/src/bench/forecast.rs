@@ -118,11 +118,8 @@ fn statsforecast(
 impl Entry {
     fn score(&self, season: usize, forecast: &[f64], bands: Option<&Outlook>) -> [f64; 4] {
         let (past, future, steps) = (&self.past, &self.future, self.future.len() as f64);
-        let mae = |a, b| metrics::mae(a, b).unwrap_or(f64::NAN);
-        let mase = mae(future, forecast) / mae(&past[season..], &past[..past.len() - season]);
-        let smape = metrics::sum_pairs(future, forecast, |a, f| {
-            200.0 * (a - f).abs() / (a.abs() + f.abs())
-        });
+        let mase = metrics::mase(future, forecast, past, season).unwrap_or(f64::NAN);
+        let smape = metrics::smape(future, forecast).unwrap_or(f64::NAN);
         let covers = |chance| {
             bands.map_or(f64::NAN, |outlook| {
                 let bands = (0..future.len()).map(|step| outlook.band(step, chance));
@@ -133,6 +130,6 @@ impl Entry {
                 100.0 * held.count() as f64 / steps
             })
         };
-        [mase, smape / steps, covers(0.8), covers(0.95)]
+        [mase, smape, covers(0.8), covers(0.95)]
     }
 }

@@ -3,9 +3,10 @@
 
 use std::array::from_fn;
 
+use numerics::NormalEquations;
+
 use super::likelihood::{ALPHA, BETA, GAMMA, LANES, Lanes, Likelihood, OFFSET, PHI, Point, SLOPE};
 use super::{Member, Trend};
-use crate::Normal;
 use crate::estimation::aicc;
 
 /// The box. α stays clear of 0 so that the level forgets its start, and φ has its usual range.
@@ -67,9 +68,9 @@ fn free_parameters(likelihood: &Likelihood) -> Vec<usize> {
 fn starts(Likelihood { values, seasonal, trend, .. }: &Likelihood) -> Option<[Point; LANES]> {
     let trended = f64::from(*trend != Trend::None);
     let first = seasonal.remove(0, *values.first()?);
-    let mut line = Normal::new(2);
+    let mut line = NormalEquations::new(2);
     for (time, &value) in values.iter().take(HEAD).enumerate() {
-        line.add(&[1.0, trended * (time + 1) as f64], seasonal.remove(time, value) - first, 1.0);
+        line.add(&[1.0, trended * (time + 1) as f64, seasonal.remove(time, value) - first]);
     }
     // Without a trend the second column is empty, and the least ridge sets its slope to zero.
     let line = line.solve(f64::MIN_POSITIVE)?;
@@ -108,15 +109,16 @@ fn steps(likelihood: &mut Likelihood, point: &Point, free: &[usize]) -> [Point; 
             scales[i] = 1.0 / squares[i].sqrt();
         }
     }
-    let mut normal = Normal::new(free.len());
+    let mut normal = NormalEquations::new(free.len());
     for row in &likelihood.residuals {
         let changes = changes(row);
-        let columns: Lanes = from_fn(|i| changes[i] * scales[i]);
-        normal.add(&columns[..free.len()], -row[LANES - 1], 1.0);
+        let mut columns: Lanes = from_fn(|i| changes[i] * scales[i]);
+        columns[free.len()] = -row[LANES - 1];
+        normal.add(&columns[..=free.len()]);
     }
     DAMPINGS.map(|damping| {
         let mut next = *point;
-        let step = normal.solve(damping).unwrap_or_default();
+        let step = normal.clone().solve(damping).unwrap_or_default();
         for ((&p, step), scale) in free.iter().zip(step).zip(scales) {
             next[p] = (point[p] + NUDGE * scale * step).clamp(LOWER[p], UPPER[p]);
         }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use fearless_simd::{Level, dispatch};
+use numerics::bits::{self, Bits};
 
 use super::sketch::{Literal, Sketch};
-use crate::bits::{self, Bits};
 use crate::construction::Given;
 use crate::domain::Evaluator;
 use crate::table::{Comparison, Table, Test};
@@ -66,7 +66,7 @@ impl<'a> Beam<'a> {
             }
         }
         let total = Hits { members: bits::count(members), others: bits::count(others) };
-        Self { evaluator, table, arity, ends, total, level: Level::new() }
+        Self { evaluator, table, arity, ends, total, level: numerics::simd::level() }
     }
 
     /// The `width` most promising clauses of each length, up to `max_size`. Literals of one family
@@ -133,8 +133,7 @@ impl<'a> Beam<'a> {
     }
 
     fn conjunction<'b>(&self, literals: impl Iterator<Item = &'b Literal>) -> Bits {
-        let mut table = vec![0; self.ends[0].len()];
-        bits::negate(&mut table, self.evaluator.world.length(self.arity));
+        let mut table = bits::full(self.evaluator.world.length(self.arity));
         for literal in literals {
             table.iter_mut().zip(&literal.table).for_each(|(word, other)| *word &= other);
         }

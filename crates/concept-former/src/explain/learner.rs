@@ -1,12 +1,12 @@
 //! Joins concepts into a short rule for one category.
 
 use control::Effort;
+use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
 use super::beam::{Beam, Clause, Hits};
 use super::sketch::{Literal, Sketch};
 use crate::Theory;
-use crate::bits::{self, Bits};
 use crate::construction::{Given, Id, MAX_SIZE, Step};
 use crate::domain::Evaluator;
 use crate::rules::{Shape, Unary};
@@ -111,7 +111,7 @@ impl<'a> Learner<'a> {
     pub(super) fn rule(&self, members: &Bits, others: &Bits, limits: Limits) -> Option<Literal> {
         let (mut best, mut bar) = (None, Cost::new(bits::count(members), 0));
         let (mut kept, mut intruders) = (Vec::new(), 0);
-        let mut uncovered = vec![u64::MAX; members.len()];
+        let mut uncovered = bits::full(self.evaluator.world.entities());
         for _ in 0..limits.clauses {
             let (members, others) =
                 (bits::both(members, &uncovered), bits::both(others, &uncovered));

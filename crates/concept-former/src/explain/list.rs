@@ -1,11 +1,11 @@
 //! Decision lists: a rule for each category in turn, among the entities that earlier rules left.
 
 use control::Monitor;
+use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
 use super::learner::{Cost, Learner, Limits};
 use super::sketch::Literal;
-use crate::bits::{self, Bits};
 
 pub(super) struct DecisionList {
     /// Each label's rule, in the order to try them.

@@ -13,11 +13,12 @@ pub use classifier::Classifier;
 use control::Monitor;
 pub use labels::Labels;
 use learner::Cost;
+use numerics::bits;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use crate::domain::Evaluator;
-use crate::{Definition, Settings, Theory, bits};
+use crate::{Definition, Settings, Theory};
 
 /// The words of literals, times categories, above which fewer shuffles are made.
 const COSTLY: usize = 40_000;

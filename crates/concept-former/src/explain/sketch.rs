@@ -1,6 +1,7 @@
 //! Concepts that are cheap to make and discard while rules are sought.
 
-use crate::bits::{self, Bits};
+use numerics::bits::{self, Bits};
+
 use crate::construction::{Constructions, Given, Id, Step};
 use crate::rules::{Binary, Binding, Shape, Unary};
 

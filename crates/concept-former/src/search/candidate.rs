@@ -1,8 +1,8 @@
 //! A newly made concept, measured but without its table.
 
 use hashbrown::HashMap;
+use numerics::bits;
 
-use crate::bits;
 use crate::construction::Step;
 use crate::rules::Shape;
 use crate::world::World;

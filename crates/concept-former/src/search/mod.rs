@@ -15,9 +15,9 @@ pub use agent::Taste;
 use candidate::{Candidate, SHARDS, Shard, fingerprint};
 use control::Monitor;
 use hashbrown::HashMap;
+use numerics::bits::Bits;
 use rayon::prelude::*;
 
-use crate::bits::Bits;
 use crate::construction::{Constructions, Given, Id, Step};
 use crate::domain::Evaluator;
 use crate::rules::Shape;

@@ -6,9 +6,9 @@ mod reading;
 use std::collections::BTreeMap;
 
 pub(crate) use attribute::{Attribute, Comparison, Levels, Test};
+use numerics::bits::{self, Bits};
 use serde::{Deserialize, Serialize};
 
-use crate::bits::{self, Bits};
 use crate::construction::Given;
 use crate::world::World;
 use crate::{Error, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES};

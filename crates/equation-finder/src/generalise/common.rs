@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use formula::normal::{Role, Sum};
 use rayon::prelude::*;
 
+use crate::LEVEL;
 use crate::judge::{Candidate, SEARCH, Sample, length, loosen, shape};
 use crate::search::{Search, rough_weights};
-use crate::significance::LEVEL;
 use crate::{Equation, Observations};
 
 /// The most slices that are searched for forms, and the most on which forms are compared.

@@ -57,7 +57,7 @@ impl Sample {
         let scaled =
             rows.columns.iter().zip(&units).map(|(xs, unit)| xs.iter().map(|x| x / unit).collect());
         let is_stated = matches!(rows.noise, Noise::Stated(_));
-        let squares = metrics::sum_pairs(&rows.target, &weights, |y, w| (y * w) * (y * w));
+        let squares = numerics::sum_pairs(&rows.target, &weights, |y, w| (y * w) * (y * w));
         let rounding = (ROUNDING * (squares / weights.len() as f64).sqrt()).max(1e-100);
         // A form cannot be told to fit better than the target is written down.
         let written = last_digit(&rows.target) / 8.0 * typical(&weights);

@@ -1,9 +1,10 @@
 //! Columns of candidate values, and the scan for those that best explain a residual.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
+use numerics::{Span, dot, simd};
 use rayon::prelude::*;
 
-use super::span::{Span, dot, times};
+use super::columns::times;
 
 /// Atoms are stored side by side in tiles, so that one vector lane serves one atom. No sum then
 /// crosses lanes, and the result is the same at any vector width.
@@ -56,7 +57,7 @@ impl Query {
         };
         Self {
             squares: factors.as_ref().map(|factors| scaled(factors, 1.0)),
-            basis: span.0.iter().map(|unit| scaled(unit, 1.0)).collect(),
+            basis: span.basis().iter().map(|unit| scaled(unit, 1.0)).collect(),
             residual: scaled(residual, dot(residual, residual).sqrt().recip()),
         }
     }
@@ -155,7 +156,7 @@ impl Library {
     /// For each query, its best `count` atoms, best first.
     pub(crate) fn scan(&self, queries: &[Query], count: usize) -> Vec<Vec<Match>> {
         let batch = BATCH.min(queries.len().div_ceil(rayon::current_num_threads()).max(1));
-        let scan = |queries| dispatch!(Level::new(), _simd => self.shortlists(queries, 3 * count));
+        let scan = |queries| dispatch!(simd::level(), _simd => self.shortlists(queries, 3 * count));
         let lists = queries.par_chunks(batch).flat_map_iter(scan);
         lists.map(|list| self.one_of_each_family(list, count)).collect()
     }

@@ -1,11 +1,11 @@
 //! Sifting many thousands of building blocks for the few that are worth a fit.
 
+mod columns;
 pub(crate) mod factors;
 mod library;
 mod pursuit;
-mod span;
 pub(crate) mod terms;
 
+pub(crate) use columns::{regress, times};
 pub(crate) use library::{Atom, Library, Query};
 pub(crate) use pursuit::Pursuit;
-pub(crate) use span::{Span, regress, times};

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use control::Monitor;
+use numerics::{Span, dot};
 use rayon::prelude::*;
 
-use super::span::{Span, dot};
 use super::{Library, Query};
 
 /// The most rounds in which the best sets swap one of their atoms, at each size.

@@ -6,6 +6,7 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use numerics::Span;
 use rayon::prelude::*;
 
 use super::Context;
@@ -14,7 +15,7 @@ use super::sums::Summands;
 use crate::judge::{Candidate, Sample, loosen};
 use crate::rewrite::{at_each_factor, at_each_sum, at_each_term, fill, hole};
 use crate::screen::terms::Terms;
-use crate::screen::{Library, Query, Span, times};
+use crate::screen::{Library, Query, times};
 
 /// The values that a library of extensions may hold.
 const CELLS: usize = 1_200_000;

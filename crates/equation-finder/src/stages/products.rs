@@ -2,12 +2,13 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use numerics::Span;
 use rayon::prelude::*;
 
 use super::Context;
 use crate::judge::Sample;
 use crate::screen::factors::Factors;
-use crate::screen::{Atom, Library, Pursuit, Span, regress, times};
+use crate::screen::{Atom, Library, Pursuit, regress, times};
 
 /// log|y| as a linear problem in the logarithms of the variables and of further factors.
 pub(super) struct LogSpace<'a> {

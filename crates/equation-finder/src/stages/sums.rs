@@ -2,12 +2,13 @@
 
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Sum, Term};
+use numerics::Span;
 use rayon::prelude::*;
 
 use super::Context;
 use crate::screen::factors::Factors;
 use crate::screen::terms::Terms;
-use crate::screen::{Atom, Library, Pursuit, Span, regress, times};
+use crate::screen::{Atom, Library, Pursuit, regress, times};
 
 /// Terms, and after them some factors g(term), as one list of things to add.
 pub(super) struct Summands<'a> {

@@ -32,8 +32,8 @@ impl Line {
         let side = |x: f64, y: f64| f64::from(self.at(x).total_cmp(&y) as i8);
         let step = RATE / xs.len() as f64;
         Self {
-            slope: self.slope - step * metrics::sum_pairs(xs, ys, |x, y| side(x, y) * x),
-            intercept: self.intercept - step * metrics::sum_pairs(xs, ys, side),
+            slope: self.slope - step * numerics::sum_pairs(xs, ys, |x, y| side(x, y) * x),
+            intercept: self.intercept - step * numerics::sum_pairs(xs, ys, side),
         }
     }
 }

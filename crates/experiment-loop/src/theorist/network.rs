@@ -77,7 +77,7 @@ fn the_gradient_matches_central_differences() {
     let loss = |place: usize, step: f64| {
         let mut moved = network.clone();
         *moved.weights().nth(place).unwrap() += step;
-        metrics::sum_pairs(&moved.predict(&xs), &ys, |a, b| (a - b) * (a - b)) / 6.0
+        numerics::sum_pairs(&moved.predict(&xs), &ys, |a, b| (a - b) * (a - b)) / 6.0
     };
     for (place, slope) in network.gradient(&xs, &ys).weights().enumerate() {
         assert!((*slope - (loss(place, 1e-6) - loss(place, -1e-6)) / 2e-6).abs() < 1e-8);

@@ -146,7 +146,7 @@ impl Examples {
 fn standard(rows: &[[f64; MAX_INPUTS]], input: usize) -> Standard {
     let column: Vec<_> = rows.iter().map(|row| row[input]).collect();
     let mean = metrics::mean(&column).unwrap_or(0.0);
-    let squares = metrics::sum_pairs(&column, &column, |a, b| (a - mean) * (b - mean));
+    let squares = numerics::sum_pairs(&column, &column, |a, b| (a - mean) * (b - mean));
     let deviation = (squares / column.len() as f64).sqrt();
     // An input that varies only by rounding must not be magnified into a signal.
     Standard { mean, deviation: if deviation > 1e-13 { deviation } else { 1.0 } }

@@ -132,11 +132,11 @@ impl Law {
             |(row, change): (&Row, &f64)| (change - regression::residual(row, &fit)).max(0.0);
         let distances: Vec<_> = rows.iter().zip(&changes).map(distance).collect();
 
-        let product = |a, b| metrics::sum_pairs(a, b, |a, b| a * b);
+        let product = |a, b| numerics::dot(a, b);
         let direction = product(&changes, &distances) / (product(&distances, &distances) + 1e-9);
         let belief = Belief::nearest(0.5 + direction / 2.0);
         let error =
-            metrics::sum_pairs(&changes, &distances, |c, d| (c - belief.direction() * d).abs());
+            numerics::sum_pairs(&changes, &distances, |c, d| (c - belief.direction() * d).abs());
         (Self { belief: Some(belief.clone()), ..Self::signed(&fit, examples) }, error)
     }
 }

@@ -1,7 +1,8 @@
 //! Robust ridge regression on rows of sixteen lanes.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{dispatch, f32x8};
+use numerics::NormalEquations;
 
 pub(super) const WIDTH: usize = 16;
 /// The lane of the target. Lane 0 is the constant, and standardised inputs follow it.
@@ -24,7 +25,7 @@ impl Gram {
     /// Over the rows at these places.
     pub(super) fn of(rows: &[Row], places: &[u32]) -> Self {
         let mut gram = Self([[0.0; WIDTH]; WIDTH]);
-        dispatch!(Level::new(), simd => for batch in places.chunks(BATCH) {
+        dispatch!(numerics::simd::level(), simd => for batch in places.chunks(BATCH) {
             gram.add_block(simd, rows, batch, 0, 0);
             gram.add_block(simd, rows, batch, 8, 0);
             gram.add_block(simd, rows, batch, 8, 8);
@@ -57,9 +58,8 @@ impl Gram {
     }
 
     /// The squared error, ridge included, of the regression on the first `lanes` lanes.
-    pub(super) fn error(mut self, lanes: usize, ridge: f64) -> f64 {
-        self.eliminate(lanes, ridge);
-        self.0[TARGET][TARGET].max(0.0)
+    pub(super) fn error(&self, lanes: usize, ridge: f64) -> f64 {
+        self.equations(lanes).nested_errors(ridge).last().unwrap_or(self.0[TARGET][TARGET])
     }
 
     /// The same sums if one lane were zero in every row.
@@ -71,37 +71,20 @@ impl Gram {
     }
 
     /// That regression's coefficients.
-    fn solve(mut self, lanes: usize, ridge: f64) -> Coefficients {
-        self.eliminate(lanes, ridge);
-        let mut solution = [0.0; WIDTH];
-        for i in (0..lanes).rev() {
-            let later: f64 = (i + 1..lanes).map(|j| self.0[j][i] * solution[j]).sum();
-            solution[i] = (self.0[TARGET][i] - later) / self.0[i][i];
-        }
-        solution
+    fn solve(&self, lanes: usize, ridge: f64) -> Coefficients {
+        let solution = self.equations(lanes).solve(ridge).unwrap_or_default();
+        std::array::from_fn(|lane| solution.get(lane).copied().unwrap_or(0.0))
     }
 
-    /// Symmetric Gaussian elimination, which leaves the squared error in the last corner.
-    fn eliminate(&mut self, lanes: usize, ridge: f64) {
-        for pivot in 0..lanes {
-            self.0[pivot][pivot] = self.0[pivot][pivot].max(0.0) + ridge;
-            let column: [f64; WIDTH] =
-                std::array::from_fn(|i| if i > pivot { self.0[i][pivot] } else { 0.0 });
-            let inverse = 1.0 / self.0[pivot][pivot];
-            for i in (pivot + 1..lanes).chain([TARGET]) {
-                let factor = column[i] * inverse;
-                self.0[i]
-                    .iter_mut()
-                    .zip(column)
-                    .for_each(|(entry, above)| *entry -= factor * above);
-            }
-        }
+    fn equations(&self, lanes: usize) -> NormalEquations {
+        let lane = |column| if column < lanes { column } else { TARGET };
+        NormalEquations::from_sums(lanes, |i, j| self.0[lane(i)][lane(j)])
     }
 }
 
 /// The target less what the coefficients make of the row.
 pub(super) fn residual(row: &Row, coefficients: &Coefficients) -> f64 {
-    f64::from(row[TARGET]) - metrics::sum_pairs(&row.map(f64::from), coefficients, |x, c| x * c)
+    f64::from(row[TARGET]) - numerics::sum_pairs(&row.map(f64::from), coefficients, |x, c| x * c)
 }
 
 /// `rows` with what `fit` leaves as their target, each scaled so that least squares on them is a
@@ -139,7 +122,7 @@ pub(super) fn needless(rows: &[Row], lanes: usize, fit: &Coefficients, ridge: f6
     let mut gram = Gram::of(&reweighted(rows, fit, &[0.0; WIDTH], 1.0), &places);
     let mut dropped = Vec::new();
     loop {
-        let allowed = gram.clone().error(lanes, ridge) * (1.0 + 2.0 / rows.len() as f64);
+        let allowed = gram.error(lanes, ridge) * (1.0 + 2.0 / rows.len() as f64);
         let kept = (1..lanes).filter(|lane| !dropped.contains(lane));
         let errors = kept.map(|lane| (lane, gram.without(lane).error(lanes, ridge)));
         let least = errors.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|least| least.1 <= allowed);
@@ -166,8 +149,9 @@ mod tests {
     #[test]
     fn least_squares_matches_a_hand_calculation() {
         let rows = rows([(0.0, 0.0), (1.0, 3.0), (2.0, 3.0), (9.0, 9.0)].into_iter());
-        let gram = || Gram::of(&rows, &[0, 1, 2]);
-        assert_eq!((&gram().solve(2, 0.0)[..2], gram().error(2, 0.0)), (&[0.5, 1.5][..], 1.5));
+        let gram = Gram::of(&rows, &[0, 1, 2]);
+        let found = [gram.solve(2, 0.0)[0], gram.solve(2, 0.0)[1], gram.error(2, 0.0)];
+        assert_eq!(found.map(|x| numerics::round_to_digits(x, 14)), [0.5, 1.5, 1.5]);
     }
 
     #[test]

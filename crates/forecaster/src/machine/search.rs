@@ -5,7 +5,8 @@ use std::sync::Arc;
 use control::Monitor;
 use evo_engine::{Evolution, Limits, Parents, Problem, Scheme, Score, Stream};
 use expr_tree::{Node, Shape, Tree};
-use linear_cnf::{Bits, Columns, Firing, Form, Mutator, Perceptron, Rule, WORD};
+use linear_cnf::{Columns, Firing, Form, Mutator, Perceptron, Rule};
+use numerics::bits::{self, Bits};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
@@ -126,19 +127,12 @@ impl Search<'_> {
     }
 
     fn members(&self, tree: &Tree<Branch>) -> Vec<Bits> {
-        let mut everyone = vec![!0; self.rows.len().div_ceil(WORD)];
-        let padding = everyone.len() * WORD - self.rows.len();
-        *everyone.last_mut().expect("there are examples") >>= padding;
         tree.fold(|node, children: &[Vec<Bits>]| match node {
-            Branch::Regime => vec![everyone.clone()],
+            Branch::Regime => vec![bits::full(self.rows.len())],
             Branch::Or(guard) => {
-                let side = |flip: u64, members: &Bits| {
-                    members.iter().zip(&guard.fires).map(|(m, g)| m & (g ^ flip)).collect()
-                };
-                let (left, right) = (children[0].iter(), children[1].iter());
-                left.map(|members| side(0, members))
-                    .chain(right.map(|members| side(!0, members)))
-                    .collect()
+                let left = children[0].iter().map(|members| bits::both(members, &guard.fires));
+                let right = children[1].iter().map(|members| bits::without(members, &guard.fires));
+                left.chain(right).collect()
             }
         })
     }
@@ -146,12 +140,7 @@ impl Search<'_> {
     /// The squared error of one regime's best law.
     fn error(&self, members: &Bits, places: &mut Vec<u32>) -> f64 {
         places.clear();
-        for (first, mut word) in (0..).step_by(WORD).zip(members.iter().copied()) {
-            while word != 0 {
-                places.push(first + word.trailing_zeros());
-                word &= word - 1;
-            }
-        }
+        bits::for_each(members, |place| places.push(place as u32));
         Gram::of(&self.rows, places).error(self.lanes, self.recipe.ridge)
     }
 }
@@ -187,10 +176,10 @@ impl Problem for Search<'_> {
     /// The log-likelihood of the regimes' laws, less a charge for each coefficient.
     fn evaluate(&self, genome: &mut Genome, places: &mut Vec<u32>, _: &mut Stream) -> Score {
         let regimes = self.members(&genome.tree);
-        let size =
-            |members: &Bits| members.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         if regimes.len() > 1
-            && regimes.iter().any(|members| size(members) < self.recipe.least_members + self.lanes)
+            && regimes
+                .iter()
+                .any(|members| bits::count(members) < self.recipe.least_members + self.lanes)
         {
             return Score::new(f64::NAN);
         }

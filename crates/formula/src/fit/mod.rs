@@ -4,13 +4,12 @@
 //! Levenberg–Marquardt steps: variable projection, in Kaufman's (1975) form. Steps are damped by
 //! the lengths of the columns, so no result depends on the units of a constant.
 
-mod triangle;
 mod uncertainty;
 
 use std::ops::Range;
 
+use numerics::Triangle;
 use rayon::prelude::*;
-use triangle::Triangle;
 pub use uncertainty::Uncertainty;
 
 use crate::tape::{BLOCK, Tape, blocks};

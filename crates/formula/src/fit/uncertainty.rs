@@ -24,7 +24,7 @@ impl Fit {
     pub fn uncertainty(&self, scale: f64) -> Uncertainty {
         let (k, r) = (self.slots.len(), &self.triangle);
         let lengths: Vec<_> = (0..k).map(|j| r.length_after(0, j).max(1e-280)).collect();
-        let mut unit = DMatrix::from_fn(k, k, |i, j| r.0[(i, j)] / lengths[j]);
+        let mut unit = DMatrix::from_fn(k, k, |i, j| r.matrix()[(i, j)] / lengths[j]);
         unit.set_diagonal(&unit.map_diagonal(|x| x.max(UNDETERMINED)));
         // Its rows, as columns.
         let inverse = unit.solve_upper_triangular_unchecked(&DMatrix::identity(k, k)).transpose();
@@ -43,7 +43,9 @@ impl Fit {
     /// For each constant, one over its error when some of the others are held still. Their product
     /// is the root of the determinant of the information matrix. It is 0 for a redundant constant.
     pub fn precisions(&self) -> impl Iterator<Item = f64> {
-        (0..self.slots.len()).map(|slot| self.place_of(slot)).map(|at| self.triangle.0[(at, at)])
+        (0..self.slots.len())
+            .map(|slot| self.place_of(slot))
+            .map(|at| self.triangle.matrix()[(at, at)])
     }
 
     fn place_of(&self, slot: usize) -> usize {

@@ -1,0 +1,159 @@
+//! Ridge regression by the normal equations.
+
+/// A pivot below this share of its diagonal entry is rounding error: the column adds nothing new.
+const SINGULAR: f64 = 1e-13;
+
+/// The normal equations of a least-squares problem.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NormalEquations {
+    regressors: usize,
+    /// The lower triangle of [X y]ᵀ[X y], column by column.
+    sums: Vec<f64>,
+}
+
+impl NormalEquations {
+    /// Equations in so many coefficients, with no rows yet.
+    pub fn new(regressors: usize) -> Self {
+        Self { regressors, sums: vec![0.0; (regressors + 1) * (regressors + 2) / 2] }
+    }
+
+    /// Equations whose sum of the products of columns `i` and `j` is `sum(i, j)`, where `i ≥ j`. The
+    /// response is the column after the regressors.
+    #[inline]
+    pub fn from_sums(regressors: usize, sum: impl Fn(usize, usize) -> f64) -> Self {
+        let mut sums = Vec::with_capacity((regressors + 1) * (regressors + 2) / 2);
+        for j in 0..=regressors {
+            sums.extend((j..regressors + 1).map(|i| sum(i, j)));
+        }
+        Self { regressors, sums }
+    }
+
+    /// Adds a row: the regressors, and then the response.
+    ///
+    /// # Panics
+    ///
+    /// If it has another length.
+    #[inline]
+    pub fn add(&mut self, row: &[f64]) {
+        assert_eq!(row.len(), self.regressors + 1, "a row has each regressor and the response");
+        add_products(&mut self.sums, row);
+    }
+
+    /// The equations of the regression on some of the columns, in the order given.
+    #[must_use]
+    pub fn select(&self, columns: &[usize]) -> Self {
+        let own = |at: usize| columns.get(at).copied().unwrap_or(self.regressors);
+        Self::from_sums(columns.len(), |i, j| {
+            let (i, j) = (own(i).max(own(j)), own(i).min(own(j)));
+            self.column(j)[i - j]
+        })
+    }
+
+    /// The coefficients that minimise the sum of squared errors plus `ridge` times the sum of their
+    /// own squares, or `None` if they are not determined or not finite.
+    pub fn solve(mut self, ridge: f64) -> Option<Vec<f64>> {
+        if self.factorise(ridge) < self.regressors {
+            return None;
+        }
+        let mut solution = vec![0.0; self.regressors];
+        for j in (0..self.regressors).rev() {
+            let (column, later) = (self.column(j), &solution[j + 1..]);
+            let terms = column[1..].iter().zip(later).rev();
+            solution[j] = terms.fold(self.projection(j), |left, (l, x)| left - l * x) / column[0];
+        }
+        solution.iter().all(|coefficient| coefficient.is_finite()).then_some(solution)
+    }
+
+    /// The least value of that sum on the first 1, 2, … columns, for as long as they are determined.
+    pub fn nested_errors(mut self, ridge: f64) -> impl Iterator<Item = f64> {
+        let total = self.projection(self.regressors);
+        (0..self.factorise(ridge)).scan(total, move |left, j| {
+            *left -= self.projection(j) * self.projection(j);
+            Some(left.max(SINGULAR * total))
+        })
+    }
+
+    /// Overwrites the sums with Cholesky's factor, up to the first singular column. Returns how many
+    /// columns that is.
+    fn factorise(&mut self, ridge: f64) -> usize {
+        let mut explained = vec![0.0; self.sums.len()];
+        let (mut sums, mut explained) = (&mut self.sums[..], &mut explained[..]);
+        for j in 0..self.regressors {
+            let (column, own);
+            (column, sums) = sums.split_at_mut(self.regressors + 1 - j);
+            (own, explained) = explained.split_at_mut(column.len());
+            // Only rounding can leave less than the ridge.
+            let pivot = (column[0] + ridge - own[0]).max(ridge);
+            if !pivot.is_finite() || pivot <= SINGULAR * column[0] {
+                return j;
+            }
+            let root = pivot.sqrt();
+            column.iter_mut().zip(own).for_each(|(sum, own)| *sum = (*sum - *own) / root);
+            column[0] = root;
+            add_products(explained, &column[1..]);
+        }
+        self.regressors
+    }
+
+    /// Column `j` from the diagonal down.
+    fn column(&self, j: usize) -> &[f64] {
+        let height = self.regressors + 1 - j;
+        &self.sums[self.sums.len() - height * (height + 1) / 2..][..height]
+    }
+
+    /// The entry of column `j` in the response's row.
+    fn projection(&self, j: usize) -> f64 {
+        self.column(j)[self.regressors - j]
+    }
+}
+
+/// Adds the products of each pair of `values` to a lower `triangle`.
+#[inline(always)]
+fn add_products(mut triangle: &mut [f64], values: &[f64]) {
+    for (j, factor) in values.iter().enumerate() {
+        let column;
+        (column, triangle) = triangle.split_at_mut(values.len() - j);
+        column.iter_mut().zip(&values[j..]).for_each(|(sum, value)| *sum += value * factor);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn of<const N: usize>(rows: &[[f64; N]]) -> NormalEquations {
+        let mut equations = NormalEquations::new(N - 1);
+        rows.iter().for_each(|row| equations.add(row));
+        equations
+    }
+
+    fn assert_close(actual: impl IntoIterator<Item = f64>, expected: &[f64]) {
+        let actual = Vec::from_iter(actual);
+        assert_eq!(actual.len(), expected.len());
+        assert!(actual.iter().zip(expected).all(|(a, e)| (a - e).abs() < 1e-12), "{actual:?}");
+    }
+
+    #[test]
+    fn a_ridge_shrinks_a_mean_as_worked_by_hand() {
+        let mean = of(&[[1.0, 2.0], [1.0, 6.0]]);
+        assert_close(mean.clone().solve(0.0).unwrap(), &[4.0]);
+        assert_close(mean.clone().solve(2.0).unwrap(), &[2.0]);
+        // Errors of 0 and 4, and twice the square of the coefficient.
+        assert_close(mean.nested_errors(2.0), &[24.0]);
+    }
+
+    #[test]
+    fn nested_and_selected_regressions_match_a_hand_calculation() {
+        let line = of(&[[1.0, 0.0, 0.0], [1.0, 1.0, 3.0], [1.0, 2.0, 3.0]]);
+        assert_close(line.select(&[1, 0]).solve(0.0).unwrap(), &[1.5, 0.5]);
+        assert_close(line.select(&[1]).solve(0.0).unwrap(), &[1.8]);
+        assert_close(line.nested_errors(0.0), &[6.0, 1.5]);
+    }
+
+    #[test]
+    fn collinear_columns_need_a_ridge() {
+        let twins = of(&[[1.0, 1.0, 3.0]]);
+        assert_eq!(twins.clone().solve(0.0), None);
+        assert_close(twins.solve(1.0).unwrap(), &[1.0, 1.0]);
+    }
+}
