@@ -32,8 +32,15 @@ enum State<'a> {
     Growth(smoothing::State<'a>, f64),
 }
 
+impl Model {
+    /// A filter at the start of a series.
+    pub fn filter(&self) -> Filter<'_> {
+        Filter::new(self)
+    }
+}
+
 impl<'a> Filter<'a> {
-    pub(crate) fn new(model: &'a Model) -> Self {
+    fn new(model: &'a Model) -> Self {
         let state = match &model.form {
             Form::LastValue => State::LastValue,
             Form::Drift => State::Drift,

@@ -8,7 +8,9 @@ mod naive;
 mod seasonal;
 mod smoothing;
 mod theta;
+mod window;
 
 pub use filter::Filter;
 pub use model::{Method, Model};
 pub use seasonal::Seasonal;
+pub use window::Window;

@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Seasonal;
 use crate::autoregression::Autoregression;
 use crate::estimation::recent;
 use crate::seasonal::all_positive;
 use crate::smoothing::Smoothing;
 use crate::theta::Theta;
-use crate::{Filter, Seasonal};
 
 /// The longest cycle that a seasonal naive model may ask its filter to hold.
 const MAX_SEASON: usize = 1 << 24;
@@ -161,10 +161,5 @@ impl Model {
             Form::Autoregression(autoregression) => autoregression.is_valid(),
         };
         form && self.adjustment.as_ref().is_none_or(Seasonal::is_valid)
-    }
-
-    /// A filter at the start of a series.
-    pub fn filter(&self) -> Filter<'_> {
-        Filter::new(self)
     }
 }

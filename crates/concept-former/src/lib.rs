@@ -5,6 +5,7 @@ mod construction;
 mod domain;
 mod error;
 mod explain;
+mod limits;
 mod logic;
 mod rules;
 mod search;
@@ -17,11 +18,11 @@ pub use conjecture::{Claim, Conjecture};
 pub use domain::Domain;
 pub use error::Error;
 pub use explain::{Chance, Classifier, Exception, Explanation, Labels, Rule};
+pub use limits::{
+    MAX_APPLIED_INTEGER, MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES, MAX_INTEGERS,
+};
 pub use logic::Definition;
 pub use search::Taste;
-pub use settings::{
-    Ending, MAX_APPLIED_INTEGER, MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES,
-    MAX_INTEGERS, Settings,
-};
+pub use settings::{Ending, Settings};
 pub use table::Table;
 pub use theory::{Concept, Theory, random_control};

@@ -3,13 +3,11 @@
 use evo_engine::Stream;
 use expr_tree::gates::GateTree;
 use fearless_simd::{Level, dispatch};
-use metrics::Fit;
 use quantum_ops::Direction;
 use rand::Rng;
 
 use crate::coins::SharedCoins;
 use crate::lanes::{Evaluator, LANES};
-use crate::training::Training;
 
 /// The machine's decisions over some steps, and the positions that it calculates from them.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -40,11 +38,11 @@ pub(crate) struct Course<'a> {
 /// Draws passes into buffers that it reuses.
 #[derive(Debug)]
 pub struct Sampler {
-    level: Level,
+    pub(crate) level: Level,
     evaluator: Evaluator,
     /// The belief for each way that the coins can fall, or nothing if it did not pay to list them.
     table: Vec<f64>,
-    pass: Pass,
+    pub(crate) pass: Pass,
 }
 
 impl Default for Sampler {
@@ -58,12 +56,6 @@ impl Sampler {
     pub(crate) fn sample(&mut self, tree: &GateTree, course: Course, rng: &mut Stream) -> &Pass {
         dispatch!(self.level, _ => self.fill(tree, course, rng));
         &self.pass
-    }
-
-    /// The figures and the return of a fresh pass over the training points.
-    pub(crate) fn score(&mut self, tree: &GateTree, on: &Training, rng: &mut Stream) -> (Fit, f64) {
-        self.sample(tree, on.course(), rng);
-        dispatch!(self.level, _ => on.score(&self.pass))
     }
 
     #[inline(always)]
@@ -161,6 +153,7 @@ mod tests {
 
     use super::*;
     use crate::published;
+    use crate::training::Training;
 
     fn course(steps: usize) -> Course<'static> {
         Course { start: 100.0, steps, strides: &[5.0, 3.0, 1.0] }

@@ -1,12 +1,14 @@
 //! What a pass is scored against.
 
+use evo_engine::Stream;
+use expr_tree::gates::GateTree;
+use fearless_simd::dispatch;
 use metrics::Fit;
 use quantum_ops::{Direction, Joint, Mixture, State};
 use rand::Rng;
 use rand::seq::SliceRandom;
 
-use crate::Pass;
-use crate::pass::Course;
+use crate::pass::{Course, Pass, Sampler};
 
 /// The training points, with all that scoring needs worked out once.
 #[derive(Debug, Clone)]
@@ -23,6 +25,14 @@ pub(crate) struct Training {
     stakes: Vec<f64>,
     max_returns: f64,
     mae_mean: f64,
+}
+
+impl Sampler {
+    /// The figures and the return of a fresh pass over the training points.
+    pub(crate) fn score(&mut self, tree: &GateTree, on: &Training, rng: &mut Stream) -> (Fit, f64) {
+        self.sample(tree, on.course(), rng);
+        dispatch!(self.level, _ => on.score(&self.pass))
+    }
 }
 
 impl Training {

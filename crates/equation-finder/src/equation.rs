@@ -6,10 +6,8 @@ use crate::LEVEL;
 use crate::Observations;
 use crate::deviation::{Deviation, deviations};
 use crate::judge::{loosen, shape};
-use crate::noise::{Noise, Sigma};
+use crate::noise::{Noise, ROUNDING, Sigma};
 
-/// Residuals below this share of the values are the arithmetic's own.
-pub(crate) const ROUNDING: f64 = 1e-11;
 /// The most times that a proportional error is worked out again from the fitted values.
 const REWEIGHTINGS: usize = 20;
 /// Constants to a ten-thousandth of their errors, even on a million rows.

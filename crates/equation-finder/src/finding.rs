@@ -8,30 +8,13 @@ use crate::generalise::{Generalisation, generalise};
 use crate::judge::{Candidate, loosen};
 use crate::outlier::{self, MAX_OUTLIERS};
 use crate::search::Search;
-use crate::{Equation, Observations, Stage, Verdict};
+use crate::{Equation, Observations, Settings, Stage, Verdict};
 
 /// The rows on which the search runs, and those on which its contenders are then weeded.
 const SAMPLES: [usize; 2] = [512, 8192];
 /// The nats by which a rival may trail: odds of about 3,000 to 1.
 const RIVALRY: f64 = 8.0;
 const MAX_RIVALS: usize = 6;
-
-/// How to search.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Settings {
-    /// How hard to search.
-    pub effort: Effort,
-    /// The last stage that may run.
-    pub last_stage: Stage,
-    /// The seed of the samples and of evolution.
-    pub seed: u64,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { effort: Effort::NORMAL, last_stage: Stage::Evolution, seed: 0 }
-    }
-}
 
 /// The best equation for some rows.
 #[derive(Debug, Clone)]

@@ -5,7 +5,6 @@ mod equation;
 mod finding;
 mod generalise;
 mod judge;
-mod known;
 mod noise;
 mod observations;
 mod outlier;
@@ -13,17 +12,18 @@ mod prediction;
 mod rewrite;
 mod screen;
 mod search;
+mod settings;
 mod stages;
 mod theory;
 
 pub use deviation::Deviation;
 pub use equation::{Constant, Equation, Source, Test, Verdict};
-pub use finding::{Finding, FrontPoint, Outliers, Rival, Settings, Unsnapped, find, find_from};
+pub use finding::{Finding, FrontPoint, Outliers, Rival, Unsnapped, find, find_from};
 pub use generalise::{Generalisation, Step};
-pub use known::KnownLaw;
 pub use noise::Sigma;
 pub use observations::{MAX_COLUMNS, MIN_ROWS, Observations, Unusable};
 pub use prediction::Prediction;
+pub use settings::Settings;
 pub use stages::Stage;
 pub use theory::{TheoryError, Weighting, fit_theory};
 

@@ -5,11 +5,12 @@ use std::mem::discriminant;
 
 use rayon::prelude::*;
 
-use crate::observations::pick;
-
 /// Where a target reaches zero, a proportional error is never less than that of a value this share
 /// of the typical one.
 const FLOOR: f64 = 1e-3;
+
+/// Residuals below this share of the values are the arithmetic's own.
+pub(crate) const ROUNDING: f64 = 1e-11;
 
 /// Repeats rule out a kind of error when the other is likelier by this many nats.
 const DECISIVE: f64 = 2.0;
@@ -44,15 +45,8 @@ pub(crate) struct Repeats {
     setting_of: Vec<usize>,
 }
 
-/// The median size of the values that are not zero, or 1. It is never so far below the largest that
-/// their ratio could not be squared.
-pub(crate) fn typical(values: &[f64]) -> f64 {
-    let mut sizes: Vec<_> = values.iter().map(|x| x.abs()).filter(|&x| x > 0.0).collect();
-    let (middle, [_, largest]) = (sizes.len() / 2, metrics::range(sizes.iter().copied()));
-    if sizes.is_empty() {
-        return 1.0;
-    }
-    sizes.select_nth_unstable_by(middle, f64::total_cmp).1.max(1e-90 * largest)
+pub(crate) fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
+    rows.iter().map(|&row| values[row]).collect()
 }
 
 fn keeps_sign(values: &[f64]) -> bool {
@@ -63,7 +57,11 @@ fn keeps_sign(values: &[f64]) -> bool {
 pub(crate) fn floor(target: &[f64]) -> f64 {
     let least = target.iter().fold(f64::MAX, |least, y| least.min(y.abs()));
     // Values that fall through many decades, and never cross zero, keep their relative precision.
-    (FLOOR * typical(target)).min(if keeps_sign(target) { least / 2.0 } else { f64::MAX })
+    (FLOOR * metrics::typical_size(target)).min(if keeps_sign(target) {
+        least / 2.0
+    } else {
+        f64::MAX
+    })
 }
 
 /// The unit of the last decimal digit that any of the first values has.
@@ -113,7 +111,7 @@ impl Sigma {
 
     /// The two kinds that an error of unknown size may have, each about as large as the values.
     fn kinds(target: &[f64]) -> [Self; 2] {
-        [Self::Constant(typical(target)), Self::Share(1.0)]
+        [Self::Constant(metrics::typical_size(target)), Self::Share(1.0)]
     }
 
     pub(crate) fn select(&self, rows: &[usize]) -> Self {
@@ -158,7 +156,9 @@ impl Noise {
             Self::Repeats(repeats) => repeats.sigmas.clone(),
             Self::Unknown if keeps_sign(target) => Sigma::kinds(target).into_iter().rev().collect(),
             // Exact zeros, as in counts, would make any proportional error look right.
-            Self::Unknown if target.contains(&0.0) => vec![Sigma::Constant(typical(target))],
+            Self::Unknown if target.contains(&0.0) => {
+                vec![Sigma::Constant(metrics::typical_size(target))]
+            }
             Self::Unknown => Sigma::kinds(target).into(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::noise::{Noise, Sigma, floor};
+use crate::noise::{Noise, Sigma, floor, pick};
 
 /// The most input columns.
 pub const MAX_COLUMNS: usize = 200;
@@ -20,6 +20,9 @@ pub enum Unusable {
     /// There are too many columns.
     #[error("there are {0} input columns, and the limit is {MAX_COLUMNS}; choose some")]
     TooManyColumns(usize),
+    /// The columns, the target and any column of errors differ in length.
+    #[error("the columns differ in length; give each a value for every row")]
+    Lengths,
     /// A value is not finite, or is too large.
     #[error("{value:e} is beyond ±{LARGEST:e}; change its units")]
     Value {
@@ -55,10 +58,6 @@ pub struct Observations {
 
 impl Observations {
     /// Checks the rows. Without a `sigma`, the error is determined from any repeated settings.
-    ///
-    /// # Panics
-    ///
-    /// If the columns, the target and a column of errors differ in length.
     pub fn new(
         columns: Vec<Vec<f64>>,
         target: Vec<f64>,
@@ -71,7 +70,9 @@ impl Observations {
             return Err(Unusable::TooFewRows(target.len()));
         }
         for column in columns.iter().chain([&target]) {
-            assert_eq!(column.len(), target.len(), "each column needs a value for each row");
+            if column.len() != target.len() {
+                return Err(Unusable::Lengths);
+            }
             if let Some(row) = column.iter().position(|x| !(-LARGEST..=LARGEST).contains(x)) {
                 return Err(Unusable::Value { row, value: column[row] });
             }
@@ -143,10 +144,6 @@ impl Observations {
     }
 }
 
-pub(crate) fn pick<T: Copy>(values: &[T], rows: &[usize]) -> Vec<T> {
-    rows.iter().map(|&row| values[row]).collect()
-}
-
 fn checked(sigma: Sigma, rows: usize) -> Result<Sigma, Unusable> {
     let is_bad = |value: &f64| !(f64::MIN_POSITIVE..=f64::MAX).contains(value);
     match &sigma {
@@ -156,7 +153,7 @@ fn checked(sigma: Sigma, rows: usize) -> Result<Sigma, Unusable> {
         Sigma::Each(values) if let Some(row) = values.iter().position(is_bad) => {
             Err(Unusable::Sigma { row: Some(row), value: values[row] })
         }
-        Sigma::Each(values) if values.len() != rows => panic!("each row needs an error"),
+        Sigma::Each(values) if values.len() != rows => Err(Unusable::Lengths),
         _ => Ok(sigma),
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Equation;
 use crate::LEVEL;
-use crate::equation::ROUNDING;
+use crate::noise::ROUNDING;
 
 /// An expected measurement.
 #[derive(Debug, Clone, Copy, PartialEq)]

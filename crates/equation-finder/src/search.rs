@@ -7,7 +7,7 @@ use formula::normal::{Number, Role, Sum};
 use rayon::prelude::*;
 
 use crate::judge::{Archive, Candidate, GLANCE, SEARCH, Sample, shape};
-use crate::noise::{Noise, Sigma, typical};
+use crate::noise::{Noise, Sigma};
 use crate::stages::extension::Extensions;
 use crate::stages::motifs::motifs;
 use crate::stages::{Context, Stage, recombine, rework};
@@ -42,7 +42,7 @@ pub(crate) struct Search<'a> {
 }
 
 pub(crate) fn rough_weights(sigma: &Sigma, target: &[f64]) -> Vec<f64> {
-    sigma.weights(target, ROUGH_FLOOR * typical(target))
+    sigma.weights(target, ROUGH_FLOOR * metrics::typical_size(target))
 }
 
 impl<'a> Search<'a> {

@@ -6,7 +6,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::judge::GLANCE;
-use crate::noise::{Noise, Sigma, typical};
+use crate::noise::{Noise, Sigma};
 use crate::search::rough_weights;
 use crate::{Equation, Observations};
 
@@ -57,13 +57,15 @@ pub fn fit_theory(
     weighting: Weighting,
     seed: u64,
 ) -> Result<Equation, TheoryError> {
+    let slots = 0..formula.constants().len();
+    let starts = &Vec::from_iter(slots.map(|slot| starts.get(slot).copied().flatten()));
     let (constants, settings) = (starts.len(), rows.settings(starts.len()));
     if constants > settings {
         return Err(TheoryError::TooManyConstants { constants, settings });
     }
     let is_equal = weighting == Weighting::Equal && !matches!(rows.noise, Noise::Stated(_));
     let sigmas = |rows: &Observations| match is_equal {
-        true => vec![Sigma::Constant(typical(&rows.target))],
+        true => vec![Sigma::Constant(metrics::typical_size(&rows.target))],
         false => rows.noise.sigmas(&rows.target),
     };
     let fit = |formula: &Formula, rows: &Observations, patience| {
@@ -172,7 +174,9 @@ fn guesses(
         let (mut rng, mut values) = (stream(seed, 1, number), given.constants());
         for &slot in open.iter().filter(|_| number > 0) {
             let mut size = || {
-                typical(&[used[rng.random_range(0..used.len())][rng.random_range(0..rows.rows())]])
+                metrics::typical_size(&[
+                    used[rng.random_range(0..used.len())][rng.random_range(0..rows.rows())]
+                ])
             };
             let (a, b) = (size(), size());
             let sizes = [1.0, 1.0, a, a, a, 1.0 / a, 1.0 / a, a / b, a * b, 1.0 / (a * b)];

@@ -2,10 +2,10 @@
 
 use control::Monitor;
 use equation_finder::{
-    Finding, KnownLaw, Observations, Settings, Sigma, Source, Unusable, Verdict, Weighting, find,
-    fit_theory,
+    Finding, Observations, Settings, Sigma, Source, Unusable, Verdict, Weighting, find, fit_theory,
 };
 use formula::{Formula, Style};
+use known_laws::KnownLaw;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,6 +15,11 @@ const WIDE: [(&str, f64, f64); 3] = [("a", 1.0, 5.0), ("b", 1.0, 5.0), ("c", 1.0
 
 fn law(text: &str, variables: &[(&str, f64, f64)]) -> KnownLaw {
     KnownLaw::new(text, variables).unwrap()
+}
+
+fn sample(law: &KnownLaw, rows: usize, share: f64, seed: u64) -> Observations {
+    let (columns, target) = law.sample(rows, share, seed);
+    Observations::new(columns, target, Some(Sigma::Share(share))).unwrap()
 }
 
 fn search(rows: &Observations) -> Finding {
@@ -40,7 +45,7 @@ fn grid(law: &KnownLaw, xs: &[f64], zs: &[f64]) -> Observations {
 fn laws_of_each_kind_are_recovered_and_accepted() {
     for text in ["a*sqrt(b)/c^3", "a*exp(-b/c)", "a*b - 2.7/c", "a*b/(b + c)", "sqrt(a^2 + b*c)"] {
         let law = law(text, &WIDE);
-        let finding = assert_recovers(&law, &law.sample(300, 0.01, 0));
+        let finding = assert_recovers(&law, &sample(&law, 300, 0.01, 0));
         assert_eq!(finding.equation.verdict(), Verdict::Accepted, "{text}");
     }
 }
@@ -53,14 +58,14 @@ fn negative_values_and_extreme_units_are_no_obstacle() {
         law("1.7e-30*exp(-a/4.1e30)", &[("a", 0.0, 1e31)]),
     ];
     for law in laws {
-        assert_recovers(&law, &law.sample(200, 0.01, 0));
+        assert_recovers(&law, &sample(&law, 200, 0.01, 0));
     }
 }
 
 #[test]
 fn pure_noise_gives_a_constant() {
     for seed in 0..4 {
-        let noise = law("7", &WIDE).sample(60, 0.3, seed);
+        let noise = sample(&law("7", &WIDE), 60, 0.3, seed);
         let sigma = (seed % 2 == 0).then_some(Sigma::Constant(2.1));
         let rows = Observations::new(noise.columns().into(), noise.target().into(), sigma).unwrap();
         assert_eq!(search(&rows).equation.formula.size(), 1, "seed {seed}");
@@ -69,7 +74,7 @@ fn pure_noise_gives_a_constant() {
 
 #[test]
 fn one_thread_and_three_give_the_same_bits() {
-    let rows = law("a*sin(b)/(1 + c)", &WIDE).sample(1500, 0.01, 0);
+    let rows = sample(&law("a*sin(b)/(1 + c)", &WIDE), 1500, 0.01, 0);
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         format!("{:?}", pool.install(|| search(&rows)))
@@ -99,7 +104,7 @@ fn theory(text: &str, law: &KnownLaw, rows: &Observations) -> equation_finder::E
 #[test]
 fn a_wrong_theory_is_rejected_and_its_deviation_named() {
     let law = law("a*b*(1 + 0.03*c)", &WIDE);
-    let equation = theory("k*a*b", &law, &law.sample(200, 0.01, 0));
+    let equation = theory("k*a*b", &law, &sample(&law, 200, 0.01, 0));
     assert_eq!(equation.verdict(), Verdict::Rejected);
     assert_eq!(Vec::from_iter(equation.deviations.iter().map(|found| found.column)), [2]);
 }
@@ -108,7 +113,7 @@ fn a_wrong_theory_is_rejected_and_its_deviation_named() {
 fn a_proportional_error_does_not_bias_a_constant() {
     // Weights from the observed values would put it 8% low, which is 57 standard errors.
     let law = law("5*a", &WIDE[..1]);
-    let constant = theory("k*a", &law, &law.sample(20_000, 0.2, 0)).constants[0];
+    let constant = theory("k*a", &law, &sample(&law, 20_000, 0.2, 0)).constants[0];
     assert!((constant.value - 5.0).abs() < 3.0 * constant.error);
     assert!((constant.error / (5.0 * 0.2 / 20_000_f64.sqrt()) - 1.0).abs() < 0.01);
 }
@@ -116,7 +121,7 @@ fn a_proportional_error_does_not_bias_a_constant() {
 #[test]
 fn a_width_keeps_the_sign_that_it_started_with() {
     let law = law("2*exp(-((a - 3)/0.4)^2)/0.4", &WIDE[..1]);
-    let equation = theory("h*exp(-((a - m)/w)^2)/w", &law, &law.sample(100, 0.01, 0));
+    let equation = theory("h*exp(-((a - m)/w)^2)/w", &law, &sample(&law, 100, 0.01, 0));
     assert!(equation.constants.iter().all(|constant| constant.value > 0.0));
 }
 
@@ -126,6 +131,7 @@ fn unusable_rows_are_refused() {
     assert_eq!(refusal(&[1.0], None), Some(Unusable::TooFewRows(1)));
     assert_eq!(refusal(&[1.0, 1e200], None), Some(Unusable::Value { row: 1, value: 1e200 }));
     assert_eq!(refusal(&[1e-90, 1e90], None), Some(Unusable::Span));
+    assert_eq!(refusal(&[1.0, 2.0], Some(Sigma::Each(vec![1.0]))), Some(Unusable::Lengths));
     let zero = Some(Sigma::Each(vec![1.0, 0.0]));
     assert_eq!(refusal(&[1.0, 2.0], zero), Some(Unusable::Sigma { row: Some(1), value: 0.0 }));
 }
@@ -147,7 +153,7 @@ fn exact_and_hand_typed_lines_are_plain_lines() {
 #[test]
 fn an_outlier_buys_no_term_but_is_named_and_counts_against_the_fit() {
     let law = law("1.47 + 2.36*a", &[("a", 1.0, 20.0)]);
-    let clean = law.sample(20, 0.01, 0);
+    let clean = sample(&law, 20, 0.01, 0);
     for factor in [1.2, 10.0, 0.1] {
         let mut target = clean.target().to_vec();
         target[7] *= factor;
@@ -162,7 +168,7 @@ fn an_outlier_buys_no_term_but_is_named_and_counts_against_the_fit() {
 #[test]
 fn a_peak_far_from_zero_is_recovered() {
     let law = law("3.1 + 50*exp(-(a - 640)^2/190)", &[("a", 600.0, 700.0)]);
-    assert_recovers(&law, &law.sample(80, 0.01, 0));
+    assert_recovers(&law, &sample(&law, 80, 0.01, 0));
 }
 
 #[test]

@@ -1,17 +1,22 @@
 //! What is measured.
 
-use std::convert::Infallible;
+use equation_finder::{Observations, Unusable};
 
-use equation_finder::{KnownLaw, Observations, Unusable};
-use evo_engine::Stream;
-
-/// Something that can be set and then measured.
+/// Something that can be set and then measured, such as a closure.
 pub trait Apparatus {
     /// Why a measurement can fail.
     type Error;
 
     /// One measurement, with each variable at its setting.
     fn measure(&mut self, settings: &[f64]) -> Result<f64, Self::Error>;
+}
+
+impl<F: FnMut(&[f64]) -> Result<f64, E>, E> Apparatus for F {
+    type Error = E;
+
+    fn measure(&mut self, settings: &[f64]) -> Result<f64, E> {
+        self(settings)
+    }
 }
 
 /// What an apparatus gave at some settings.
@@ -35,28 +40,4 @@ pub(crate) fn observations<'a>(
 ) -> Result<Observations, Unusable> {
     let settings = columns(measurements.clone().map(|measurement| &measurement.settings));
     Observations::new(settings, measurements.map(|measurement| measurement.value).collect(), None)
-}
-
-/// A simulated apparatus that follows a known law.
-#[derive(Debug)]
-pub struct Rig<'a> {
-    law: &'a KnownLaw,
-    noise: f64,
-    rng: Stream,
-}
-
-impl<'a> Rig<'a> {
-    /// A rig whose noise is this share of each value.
-    pub fn new(law: &'a KnownLaw, noise: f64, seed: u64) -> Self {
-        Self { law, noise, rng: evo_engine::stream(seed, u64::MAX, 0) }
-    }
-}
-
-impl Apparatus for Rig<'_> {
-    type Error = Infallible;
-
-    fn measure(&mut self, settings: &[f64]) -> Result<f64, Infallible> {
-        let columns: Vec<_> = settings.iter().map(|&setting| vec![setting]).collect();
-        Ok(self.law.measure(&columns, self.noise, &mut self.rng)[0])
-    }
 }

@@ -3,6 +3,8 @@
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt};
 
+use crate::Range;
+
 /// The steps into which a range is cut.
 const STEPS: usize = 96;
 /// How many settings are weighed for each measurement of several variables.
@@ -61,8 +63,8 @@ impl Axis {
 pub(crate) struct Space(Vec<Axis>);
 
 impl Space {
-    pub(crate) fn new(ranges: &[[f64; 2]]) -> Self {
-        Self(ranges.iter().copied().map(Axis::new).collect())
+    pub(crate) fn new(ranges: &[Range]) -> Self {
+        Self(ranges.iter().map(|range| Axis::new(range.ends())).collect())
     }
 
     pub(crate) fn contains(&self, settings: &[f64]) -> bool {

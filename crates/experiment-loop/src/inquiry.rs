@@ -9,7 +9,7 @@ use evo_engine::Stream;
 use crate::apparatus::{columns, observations};
 use crate::contest::Contest;
 use crate::design::Space;
-use crate::{Apparatus, Ending, Entry, Measurement, Outcome, Purpose, Round};
+use crate::{Apparatus, Ending, Entry, Measurement, Outcome, Purpose, Range, Round};
 
 /// The most variables.
 pub const MAX_VARIABLES: usize = 12;
@@ -31,8 +31,8 @@ pub fn next_search(measurements: usize) -> usize {
 /// What to vary, and how far to go.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Inquiry {
-    /// The least and the greatest setting of each variable. They must be finite and differ.
-    pub ranges: Vec<[f64; 2]>,
+    /// The range of each variable.
+    pub ranges: Vec<Range>,
     /// The most measurements, with any earlier ones.
     pub budget: usize,
     /// How to search for equations. Its seed is the inquiry's too.
@@ -45,6 +45,9 @@ pub enum Error<E> {
     /// The apparatus failed.
     #[error(transparent)]
     Apparatus(E),
+    /// There are no variables, or too many.
+    #[error("an experiment takes 1 to {MAX_VARIABLES} variables, not {0}")]
+    Variables(usize),
     /// The measurements cannot be fitted.
     #[error(transparent)]
     Rows(#[from] Unusable),
@@ -52,7 +55,7 @@ pub enum Error<E> {
 
 impl Inquiry {
     /// An inquiry with the usual budget and search.
-    pub fn new(ranges: Vec<[f64; 2]>) -> Self {
+    pub fn new(ranges: Vec<Range>) -> Self {
         Self { ranges, budget: 100, search: Settings::default() }
     }
 
@@ -65,6 +68,12 @@ impl Inquiry {
         earlier: &[Measurement],
         monitor: &Monitor,
     ) -> Result<Outcome, Error<A::Error>> {
+        let variables = self.ranges.len();
+        if !(1..=MAX_VARIABLES).contains(&variables) {
+            return Err(Error::Variables(variables));
+        } else if earlier.iter().any(|measurement| measurement.settings.len() != variables) {
+            return Err(Unusable::Lengths.into());
+        }
         monitor.stage("Measuring", self.budget);
         let mut state = State::new(self, monitor);
         let ending = loop {

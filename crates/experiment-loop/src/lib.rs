@@ -7,8 +7,9 @@ pub mod incline;
 mod inquiry;
 pub mod notebook;
 mod outcome;
-pub mod theorist;
+mod range;
 
-pub use apparatus::{Apparatus, Measurement, Rig};
+pub use apparatus::{Apparatus, Measurement};
 pub use inquiry::{Error, Inquiry, MAX_BUDGET, MAX_VARIABLES, next_search};
 pub use outcome::{Ending, Entry, Outcome, Purpose, Round};
+pub use range::{InvalidRange, Range};

@@ -3,9 +3,10 @@
 use std::convert::Infallible;
 
 use control::Monitor;
-use equation_finder::{KnownLaw, Settings, Verdict};
+use equation_finder::{Settings, Verdict};
 use experiment_loop::incline::{Robot, confront};
-use experiment_loop::{Apparatus, Ending, Inquiry, Measurement, Outcome, Rig};
+use experiment_loop::{Apparatus, Ending, Inquiry, Measurement, Outcome, Range};
+use known_laws::KnownLaw;
 
 const QUICK: Settings =
     Settings { effort: control::Effort::QUICK, last_stage: equation_finder::Stage::Sums, seed: 0 };
@@ -16,7 +17,8 @@ fn inquire(
     earlier: &[Measurement],
     budget: usize,
 ) -> Outcome {
-    let inquiry = Inquiry { ranges: law.ranges.clone(), budget, search: QUICK };
+    let ranges = law.ranges.iter().map(|&[low, high]| Range::new(low, high).unwrap()).collect();
+    let inquiry = Inquiry { ranges, budget, search: QUICK };
     inquiry.run(apparatus, earlier, &Monitor::default()).unwrap()
 }
 
@@ -32,7 +34,7 @@ fn inhibitor() -> KnownLaw {
 fn an_inquiry_reaches_the_law_within_the_ranges_with_or_without_noise() {
     let law = inhibitor();
     for noise in [0.01, 0.0] {
-        let outcome = inquire(&law, &mut Rig::new(&law, noise, 0), &[], 100);
+        let outcome = inquire(&law, &mut law.rig(noise, 0), &[], 100);
         assert_eq!(outcome.ending, Ending::Survived);
         assert!(law.is_recovered_by(&outcome.finding.equation.formula));
         for (column, &[low, high]) in outcome.rows.columns().iter().zip(&law.ranges) {
@@ -44,8 +46,8 @@ fn an_inquiry_reaches_the_law_within_the_ranges_with_or_without_noise() {
 #[test]
 fn an_inquiry_that_is_resumed_goes_on_as_it_would_have() {
     let law = inhibitor();
-    let whole = inquire(&law, &mut Rig::new(&law, 0.01, 1), &[], 100);
-    let rig = &mut Rig::new(&law, 0.01, 1);
+    let whole = inquire(&law, &mut law.rig(0.01, 1), &[], 100);
+    let rig = &mut law.rig(0.01, 1);
     let first = inquire(&law, rig, &[], 13);
     assert_eq!((first.ending, first.entries.len()), (Ending::Budget, 13));
     assert_eq!(measurements(&inquire(&law, rig, &measurements(&first), 100)), measurements(&whole));
@@ -55,7 +57,7 @@ fn an_inquiry_that_is_resumed_goes_on_as_it_would_have() {
 fn pure_noise_gives_a_constant() {
     let law = KnownLaw::new("5", &[("a", -1.0, 1.0), ("b", 1.0, 9.0)]).unwrap();
     for seed in 0..3 {
-        let outcome = inquire(&law, &mut Rig::new(&law, 0.2, seed), &[], 60);
+        let outcome = inquire(&law, &mut law.rig(0.2, seed), &[], 60);
         assert_eq!(outcome.finding.equation.formula.size(), 1, "seed {seed}");
     }
 }
@@ -80,6 +82,6 @@ fn earlier_measurements_outside_the_ranges_are_used_but_never_repeated() {
     let law = KnownLaw::new("3.3*x", &[("x", 1.0, 2.0)]).unwrap();
     let earlier =
         [3.0, 4.0, 5.0, 6.0, 7.0].map(|x| Measurement { settings: vec![x], value: 3.3 * x });
-    let outcome = inquire(&law, &mut Rig::new(&law, 0.01, 0), &earlier, 20);
+    let outcome = inquire(&law, &mut law.rig(0.01, 0), &earlier, 20);
     assert!(outcome.rows.columns()[0][5..].iter().all(|x| (1.0..=2.0).contains(x)));
 }

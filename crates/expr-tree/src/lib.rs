@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "gates")]
 pub mod gates;
 mod tree;
 mod variation;

@@ -12,7 +12,7 @@ pub use estimate::Estimate;
 pub use partition::{Coverage, Partition};
 pub use rules::{Fit, InductiveRules};
 pub use scores::{effective_operational_level, mae, mape, mase, similarity_degree, smape};
-pub use summary::{Sample, mean, range, sum};
+pub use summary::{Sample, mean, range, sum, typical_size};
 
 /// A quotient that is absent where it is not a finite number.
 #[inline(always)]

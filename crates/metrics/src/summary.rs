@@ -20,6 +20,17 @@ pub fn mean(values: &[f64]) -> Option<f64> {
     ratio(sum(values), values.iter().filter(|value| !value.is_nan()).count() as f64)
 }
 
+/// The median size of the values that are not zero, or 1. It is never so far below the largest that
+/// their ratio could not be squared.
+pub fn typical_size(values: &[f64]) -> f64 {
+    let mut sizes: Vec<_> = values.iter().map(|x| x.abs()).filter(|&x| x > 0.0).collect();
+    let (middle, [_, largest]) = (sizes.len() / 2, range(sizes.iter().copied()));
+    if sizes.is_empty() {
+        return 1.0;
+    }
+    sizes.select_nth_unstable_by(middle, f64::total_cmp).1.max(1e-90 * largest)
+}
+
 /// Values kept in order, for their quantiles.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sample(Vec<f64>);

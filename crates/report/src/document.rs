@@ -1,8 +1,8 @@
 //! A sequence of headings, prose, tables and figures.
 
-use crate::{Figure, Panel, Table, escape, html};
+use crate::text::{join_blocks, wrap};
+use crate::{Figure, Panel, Table, escape};
 
-pub(crate) const TERMINAL_COLUMNS: usize = 100;
 /// The deepest heading that HTML and Markdown have.
 const MAX_LEVEL: usize = 6;
 
@@ -80,11 +80,6 @@ impl Document {
         })
     }
 
-    /// One page that needs no other file. A very long table is cut, and says by how much.
-    pub fn to_html(&self) -> String {
-        html::page(self).into_string()
-    }
-
     /// GitHub's Markdown, in which a figure links to `<figure_dir>/<name>.svg`.
     pub fn to_markdown(&self, figure_dir: &str) -> String {
         join_blocks(self.blocks.iter().map(|block| match block {
@@ -111,20 +106,6 @@ impl Document {
         self.blocks.push(block);
         self
     }
-}
-
-/// The blocks that are not empty, a blank line apart.
-pub(crate) fn join_blocks(blocks: impl Iterator<Item = String>) -> String {
-    let blocks = blocks.filter(|block| !block.is_empty());
-    blocks.map(|block| format!("{}\n", block.trim_end())).collect::<Vec<_>>().join("\n")
-}
-
-/// Prose for a terminal. It breaks only at spaces, so that a path or an option can be copied.
-pub(crate) fn wrap(text: &str) -> String {
-    let options = textwrap::Options::new(TERMINAL_COLUMNS)
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(&escape::line(text), options)
 }
 
 fn underlined(text: &str, stroke: &str) -> String {

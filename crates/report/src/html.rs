@@ -8,7 +8,14 @@ use crate::{Document, Figure, Table};
 /// Browsers lay out a longer table slowly, and nobody reads it.
 const MAX_ROWS: usize = 500;
 
-pub(crate) fn page(document: &Document) -> Markup {
+impl Document {
+    /// One page that needs no other file. A very long table is cut, and says by how much.
+    pub fn to_html(&self) -> String {
+        page(self).into_string()
+    }
+}
+
+fn page(document: &Document) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -6,6 +6,7 @@ mod escape;
 mod figure;
 mod html;
 mod table;
+mod text;
 
 pub use cell::Cell;
 pub use document::Document;

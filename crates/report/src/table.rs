@@ -1,9 +1,8 @@
 //! A table, as terminal text, CSV and Markdown.
 
-use crate::document::TERMINAL_COLUMNS;
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
 
-use crate::document::{join_blocks, wrap};
+use crate::text::{TERMINAL_COLUMNS, join_blocks, wrap};
 use crate::{Cell, escape};
 
 /// Rows of [`Cell`]s under a title and column names.

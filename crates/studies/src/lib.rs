@@ -9,7 +9,8 @@ mod paper;
 mod stop;
 
 use control::Monitor;
-pub use equation::laws;
+pub use equation::{laws, observations};
+pub use experiment::ranges;
 use report::{Document, Table};
 
 /// One of the experiments.

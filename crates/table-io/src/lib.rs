@@ -11,6 +11,6 @@ mod wording;
 
 pub use error::{CellFault, Error, Fault, Role};
 pub use frame::{Sheet, read_frame};
-pub use options::{DateOrder, Decimal, Options, Separator, UnknownChoice};
+pub use options::{Columns, DateOrder, Decimal, Options, Separator, UnknownChoice};
 pub use output::Output;
-pub use series::{Columns, Reading, Unusable, read_series};
+pub use series::{Reading, Unusable, read_series};

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Columns;
-
 /// Overrides for each guess. The default guesses everything.
 ///
 /// A column is given by its name, in any letter case, or by its position counted from 1.
@@ -27,6 +25,17 @@ pub struct Options {
     /// The columns that a model was fitted with. Each is taken if the file has it and no option
     /// above says otherwise.
     pub usual: Option<Columns>,
+}
+
+/// The names of the columns that were used, as [`Options`] accepts them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Columns {
+    /// The column of values, or in wide form what `--column` was given.
+    pub column: String,
+    /// The column of times.
+    pub time: Option<String>,
+    /// The column that tells series apart.
+    pub id: Option<String>,
 }
 
 /// What stands between the cells of a row.

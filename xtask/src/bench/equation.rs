@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::Context;
 use control::Monitor;
-use equation_finder::{KnownLaw, Observations, Settings, find};
+use equation_finder::{Observations, Settings, find};
 use formula::{Formula, Names};
+use known_laws::KnownLaw;
 use report::{Cell, Table};
 use serde_json::{Value, json};
 use views::row;
@@ -26,7 +27,8 @@ pub(super) fn run(peers: Option<&Peers>, file: Option<&Path>) -> anyhow::Result<
         Some(file) => read_laws(file).with_context(|| format!("cannot read {}", file.display()))?,
         None => studies::laws().map(|(_, law)| law).collect(),
     };
-    let samples: Vec<_> = laws.iter().map(|law| law.sample(ROWS, NOISE, 0)).collect();
+    let samples: Vec<_> =
+        laws.iter().map(|law| studies::observations(law, ROWS, NOISE, 0)).collect();
     let search = |rows| find(rows, Settings::default(), &Monitor::default()).equation.formula;
     let (found, ours) = timed(1, || samples.iter().map(|rows| vec![search(rows)]).collect())?;
     let mut runs = vec![("nofluke", found, ours)];

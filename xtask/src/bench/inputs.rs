@@ -1,6 +1,7 @@
 //! Generated inputs, from a seed and laws that no default was chosen on.
 
-use equation_finder::{KnownLaw, Observations};
+use equation_finder::Observations;
+use known_laws::KnownLaw;
 use rand::RngExt;
 use walk_gen::Process;
 
@@ -24,7 +25,7 @@ pub(super) fn law() -> KnownLaw {
 }
 
 pub(super) fn law_rows(rows: usize) -> Observations {
-    law().sample(rows, 0.01, SEED)
+    studies::observations(&law(), rows, 0.01, SEED)
 }
 
 pub(super) fn law_csv(rows: usize) -> String {

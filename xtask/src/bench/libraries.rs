@@ -84,11 +84,9 @@ const CASES: [Case; 19] = [
         let law = law();
         let inquiry = experiment_loop::Inquiry {
             budget,
-            ..experiment_loop::Inquiry::new(law.ranges.clone())
+            ..experiment_loop::Inquiry::new(studies::ranges(&law))
         };
-        Ok(seconds(|| {
-            inquiry.run(&mut experiment_loop::Rig::new(&law, 0.01, 0), &[], &Monitor::default())
-        }))
+        Ok(seconds(|| inquiry.run(&mut law.rig(0.01, 0), &[], &Monitor::default())))
     }),
     ("concept-former", [5, 7, 8], "integers", |count| {
         let domain = concept_former::Domain::Integers(count);

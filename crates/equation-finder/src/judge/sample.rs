@@ -5,8 +5,7 @@ use formula::{Data, Fit};
 
 use crate::Observations;
 use crate::deviation::dependences;
-use crate::equation::ROUNDING;
-use crate::noise::{Noise, last_digit, settings_of, typical};
+use crate::noise::{Noise, ROUNDING, last_digit, settings_of};
 
 /// More settings than any form has constants.
 const PLENTY: usize = 128;
@@ -53,14 +52,15 @@ pub(crate) struct Sample {
 
 impl Sample {
     pub(crate) fn new(rows: &Observations, weights: Vec<f64>) -> Self {
-        let units: Vec<_> = rows.columns.iter().map(|column| typical(column)).collect();
+        let units: Vec<_> =
+            rows.columns.iter().map(|column| metrics::typical_size(column)).collect();
         let scaled =
             rows.columns.iter().zip(&units).map(|(xs, unit)| xs.iter().map(|x| x / unit).collect());
         let is_stated = matches!(rows.noise, Noise::Stated(_));
         let squares = numerics::sum_pairs(&rows.target, &weights, |y, w| (y * w) * (y * w));
         let rounding = (ROUNDING * (squares / weights.len() as f64).sqrt()).max(1e-100);
         // A form cannot be told to fit better than the target is written down.
-        let written = last_digit(&rows.target) / 8.0 * typical(&weights);
+        let written = last_digit(&rows.target) / 8.0 * metrics::typical_size(&weights);
         Self {
             columns: rows.columns.iter().cloned().chain(scaled).collect(),
             target: rows.target.clone(),

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use super::Atom;
 use super::terms::{Complexity, Terms, template};
 use crate::judge::length;
-use crate::noise::typical;
 
 /// What a constant adds to the complexity when it must be guessed from the size of the term.
 const GUESSED: Complexity = 4;
@@ -151,7 +150,7 @@ impl Size {
     fn of(values: &[f64]) -> Self {
         let [least, most] = metrics::range(values.iter().copied());
         let largest = if most >= -least { most } else { least };
-        let typical = typical(values).copysign(largest);
+        let typical = metrics::typical_size(values).copysign(largest);
         Self { typical, largest, range: most - least, rows: values.len() }
     }
 }

@@ -8,7 +8,6 @@ mod past;
 mod regression;
 mod search;
 mod text;
-mod window;
 
 use classical::Seasonal;
 use control::Monitor;

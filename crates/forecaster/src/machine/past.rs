@@ -1,6 +1,6 @@
 //! The values so far, with running sums that make most inputs cheap.
 
-use super::window::Window;
+use classical::Window;
 
 /// The moves that count as recent.
 pub(super) const RECENT: usize = 12;
@@ -54,7 +54,8 @@ impl Past {
 
     /// The latest `span` values, or as many as there are.
     pub(super) fn window(&self, span: u32) -> Window<'_> {
-        Window(&self.values[self.len().saturating_sub(span.clamp(1, LONGEST_WINDOW) as usize)..])
+        let window = Window::latest(&self.values, span.clamp(1, LONGEST_WINDOW) as usize);
+        window.expect("an origin follows a value")
     }
 
     /// The typical distance of a move: the mean of the recent and the overall mean distance.

@@ -1,7 +1,7 @@
 //! The bins of a histogram.
 
 use super::axis::Extent;
-use super::panel::Sample;
+use super::sample::Sample;
 
 const MAX_BINS: f64 = 40.0;
 /// On a finer lattice a bin holds so many possible values that one more does not show.

@@ -3,7 +3,8 @@
 use plotters::style::{Color, RGBAColor};
 
 use super::canvas::{Canvas, DASHED, Rect, colour};
-use super::panel::{Kind, Sample, Series};
+use super::panel::{Kind, Series};
+use super::sample::Sample;
 use super::thin;
 
 const SOLID: f64 = 1.5;

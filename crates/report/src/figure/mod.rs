@@ -7,6 +7,7 @@ mod legend;
 mod marks;
 mod panel;
 mod plot;
+mod sample;
 mod sketch;
 mod thin;
 

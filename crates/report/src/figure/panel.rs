@@ -2,6 +2,7 @@
 
 use super::axis::{self, Extent, Tick};
 use super::bins::Bins;
+use super::sample::Sample;
 
 /// The Okabe–Ito colours, which stay distinct under the common kinds of colour blindness.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -31,24 +32,6 @@ pub(super) enum Kind {
     Dashed,
     Dots,
     Rule,
-}
-
-/// An interval of y at one x. A point is an interval of no height.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Sample {
-    pub(super) x: f64,
-    pub(super) lo: f64,
-    pub(super) hi: f64,
-}
-
-impl Sample {
-    pub(super) fn point((x, y): (f64, f64)) -> Self {
-        Self { x, lo: y, hi: y }
-    }
-
-    pub(super) fn is_finite(&self) -> bool {
-        self.x.is_finite() && self.lo.is_finite() && self.hi.is_finite()
-    }
 }
 
 #[derive(Debug, Clone)]

@@ -6,7 +6,8 @@ use plotters::style::text_anchor::HPos;
 use super::axis::{self, Extent, Tick};
 use super::canvas::{Canvas, Font, Rect};
 use super::marks;
-use super::panel::{Kind, Panel, Sample, Series};
+use super::panel::{Kind, Panel, Series};
+use super::sample::Sample;
 
 const MARGIN: f64 = 8.0;
 /// The height of a line of text.

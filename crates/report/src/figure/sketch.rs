@@ -1,7 +1,8 @@
 //! A panel in a few lines of Braille, for a terminal.
 
 use super::axis::Extent;
-use super::panel::{Kind, Panel, Sample};
+use super::panel::{Kind, Panel};
+use super::sample::Sample;
 use crate::Cell;
 
 /// The characters across and down. Each holds 2 × 4 dots.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::panel::Sample;
+use super::sample::Sample;
 
 /// A path this short is drawn as it is.
 const SHORT_PATH: usize = 1_000;

@@ -3,8 +3,9 @@
 mod impasses;
 
 use control::Monitor;
-use equation_finder::{Finding, KnownLaw, Observations, Settings, Sigma, find};
+use equation_finder::{Finding, Observations, Settings, Sigma, find};
 use evo_engine::derive_seed;
+use known_laws::KnownLaw;
 use rayon::prelude::*;
 use report::{Cell, Document, Table};
 use views::equation::{Labels, verdict_name};
@@ -43,6 +44,16 @@ pub fn laws() -> impl Iterator<Item = (&'static str, KnownLaw)> {
     LAWS.into_iter().map(|entry| (entry.0, known(entry)))
 }
 
+/// Measurements of `law` at random settings, whose error is stated as this `share` of each.
+///
+/// # Panics
+///
+/// If the law has no value at one of them.
+pub fn observations(law: &KnownLaw, rows: usize, share: f64, seed: u64) -> Observations {
+    let (columns, target) = law.sample(rows, share, seed);
+    Observations::new(columns, target, Some(Sigma::Share(share))).expect("the law has values")
+}
+
 fn labels(law: &KnownLaw) -> Labels {
     Labels { inputs: law.names.clone(), target: "y".into() }
 }
@@ -70,7 +81,7 @@ fn recovery(plan: &Plan, monitor: &Monitor) -> (String, Table) {
     let laws: Vec<_> = laws().take(plan.size.pick(LAWS.len(), 3)).collect();
     monitor.stage("Recovering known laws", laws.len());
     let recover = |(_, law): &(_, KnownLaw)| {
-        let equation = search(&law.sample(ROWS, NOISE, plan.seed), plan.seed).equation;
+        let equation = search(&observations(law, ROWS, NOISE, plan.seed), plan.seed).equation;
         monitor.step();
         (law.is_recovered_by(&equation.formula), equation)
     };
@@ -105,13 +116,13 @@ fn honesty(plan: &Plan, monitor: &Monitor) -> (String, Table) {
     let covered = share(fits, &|seed| {
         let settings =
             Settings { seed, effort: control::Effort::NORMAL.times(0.05), ..Settings::default() };
-        let rows = gravitation.sample(ROWS, NOISE, seed);
+        let rows = observations(&gravitation, ROWS, NOISE, seed);
         let constants = find(&rows, settings, &Monitor::default()).equation.constants;
         matches!(constants[..], [g] if (g.interval[0]..g.interval[1]).contains(&6.674e-11))
     });
     let nothing = known(("", "5", &[("a", 1.0, 5.0), ("b", 1.0, 5.0), ("c", 1.0, 5.0)]));
     let constant = share(noises, &|seed| {
-        let noise = nothing.sample(100, 0.2, seed);
+        let noise = observations(&nothing, 100, 0.2, seed);
         let sigma = Some(Sigma::Constant(1.0));
         let rows = Observations::new(noise.columns().into(), noise.target().into(), sigma);
         rows.is_ok_and(|rows| search(&rows, seed).equation.formula.size() == 1)

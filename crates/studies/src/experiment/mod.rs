@@ -1,13 +1,16 @@
 //! Theory and measurement in turn: the notebook's line, the incline, and choosing what to measure.
 
+mod network;
 mod questions;
 mod rigs;
+mod theorist;
 
 use control::Monitor;
 use equation_finder::Settings;
 use experiment_loop::incline::{Robot, confront};
 use experiment_loop::notebook::{NOISE, REALITY};
 use report::{Cell, Document, Table};
+pub use rigs::ranges;
 use views::equation::verdict_name;
 use views::experiment::{Descent, Incline};
 use views::row;

@@ -2,13 +2,14 @@
 
 use equation_finder::Equation;
 use evo_engine::derive_seed;
-use experiment_loop::notebook::{NOISE, REALITY, STEPS, descent, error, positions, sample};
-use experiment_loop::theorist::{Line, Network, Theorist};
+use experiment_loop::notebook::{Line, NOISE, REALITY, STEPS, descent, positions, sample};
 use metrics::Sample;
 use rayon::prelude::*;
 use report::{Cell, Table};
 use views::row;
 
+use super::network::Network;
+use super::theorist::Theorist;
 use crate::Plan;
 
 /// The noise of a poor instrument and of a good one.
@@ -48,8 +49,8 @@ pub(super) fn learning(plan: &Plan) -> (String, Table) {
                 let seed = if is_fresh { derive_seed(seed, step as u64) } else { seed };
                 sample(|x| REALITY.at(x), &xs, noise, seed)
             });
-            let far = theories.iter().take_while(|theory| error(*theory, &xs, &truth) > NEAR);
-            [far.count() as f64, error(&theories[STEPS], &xs, &truth)]
+            let far = theories.iter().take_while(|theory| theory.error(&xs, &truth) > NEAR);
+            [far.count() as f64, theories[STEPS].error(&xs, &truth)]
         })
     });
     let steps = |[steps, _]: [f64; 2]| {
@@ -77,8 +78,10 @@ fn skill<T: Theorist>(plan: &Plan, seeds: u64, reality: fn(f64) -> f64) -> [f64;
     let outside: Vec<_> = inside.iter().map(|x| x + 2.0_f64.copysign(*x)).collect();
     medians(plan, seeds, |seed| {
         let theory = T::fit(&inside, &sample(reality, &inside, NOISE, seed), seed);
-        [&inside, &outside]
-            .map(|xs| error(&theory, xs, &Vec::from_iter(xs.iter().copied().map(reality))))
+        [&inside, &outside].map(|xs| {
+            let truth: Vec<_> = xs.iter().copied().map(reality).collect();
+            metrics::mae(&truth, &theory.predict(xs)).unwrap_or(f64::INFINITY)
+        })
     })
 }
 

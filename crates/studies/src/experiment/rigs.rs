@@ -1,9 +1,10 @@
 //! Chosen settings beside uniformly random ones, with the same finder.
 
 use control::Monitor;
-use equation_finder::{Finding, KnownLaw, Observations, Settings, Stage, find_from};
+use equation_finder::{Finding, Observations, Settings, Stage, find_from};
 use evo_engine::derive_seed;
-use experiment_loop::{Inquiry, Rig, next_search};
+use experiment_loop::{Inquiry, Range, next_search};
+use known_laws::KnownLaw;
 use metrics::Sample;
 use rayon::prelude::*;
 use report::{Cell, Table};
@@ -44,17 +45,26 @@ fn reached(searches: impl Iterator<Item = (usize, bool)>) -> f64 {
     first.unwrap_or(BUDGET) as f64
 }
 
+/// The ranges of a law's variables, for an inquiry.
+///
+/// # Panics
+///
+/// If one is empty.
+pub fn ranges(law: &KnownLaw) -> Vec<Range> {
+    law.ranges.iter().map(|&[low, high]| Range::new(low, high).expect("it is a range")).collect()
+}
+
 /// When chosen settings reach the law, when random ones do, when the inquiry ends, and 1 if it
 /// ends on the law.
 fn trial(law: &KnownLaw, seed: u64) -> [f64; 4] {
     let search = Settings { effort: control::Effort::QUICK, last_stage: Stage::Sums, seed };
-    let inquiry = Inquiry { ranges: law.ranges.clone(), budget: BUDGET, search };
-    let outcome = inquiry.run(&mut Rig::new(law, NOISE, seed), &[], &Monitor::default());
+    let inquiry = Inquiry { ranges: ranges(law), budget: BUDGET, search };
+    let outcome = inquiry.run(&mut law.rig(NOISE, seed), &[], &Monitor::default());
     let outcome = outcome.expect("the rigs give finite values");
     let chosen =
         outcome.rounds.iter().map(|round| (round.measurements, law.is_recovered_by(&round.leader)));
 
-    let (random, mut earlier) = (law.sample(BUDGET, NOISE, seed), None::<Finding>);
+    let (random, mut earlier) = (crate::observations(law, BUDGET, NOISE, seed), None::<Finding>);
     let counts =
         std::iter::successors(Some(outcome.rounds[0].measurements), |&n| Some(next_search(n)));
     let blind = counts.take_while(|&count| count <= BUDGET).map(|count| {

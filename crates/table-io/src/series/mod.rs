@@ -27,7 +27,7 @@ use track::{Arranger, Track};
 use when::When;
 
 use crate::error::{Error, Fault};
-use crate::options::{DateOrder, Options};
+use crate::options::{Columns, DateOrder, Options};
 use crate::table::{self, Column, Contents, NumberReader};
 
 /// The series of a file, and how they were read.
@@ -50,17 +50,6 @@ pub struct Unusable {
     pub id: String,
     /// What is wrong with it.
     pub reason: Fault,
-}
-
-/// The names of the columns that were used, as [`Options`] accepts them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Columns {
-    /// The column of values, or in wide form what `--column` was given.
-    pub column: String,
-    /// The column of times.
-    pub time: Option<String>,
-    /// The column that tells series apart.
-    pub id: Option<String>,
 }
 
 /// Reads the series in the file at `path`, or on standard input if that is `-`.

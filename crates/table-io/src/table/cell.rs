@@ -1,13 +1,8 @@
 //! What the text of one cell stands for.
 
+use super::missing::is_missing;
 use super::{date, number};
 
-const MISSING: [&str; 15] = [
-    "", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", ".", "..", "-", "--", "–", "?",
-];
-/// Among labels, `none` and `Na` are words like any other.
-const MISSING_LABELS: [&str; 13] =
-    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "null", "NULL", ".", "-", "?"];
 const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,14 +39,6 @@ impl Kind {
     pub(crate) fn is_data(self) -> bool {
         matches!(self, Self::Number | Self::Date)
     }
-}
-
-pub(crate) fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|spelling| cell.eq_ignore_ascii_case(spelling))
-}
-
-pub(crate) fn is_missing_label(cell: &str) -> bool {
-    MISSING_LABELS.contains(&cell)
 }
 
 /// Whether `label`, the first cell of a row, announces totals.

@@ -3,6 +3,7 @@
 mod cell;
 pub(crate) mod date;
 mod layout;
+mod missing;
 mod names;
 mod number;
 mod records;
@@ -18,8 +19,9 @@ mod workbook;
 use std::io::Cursor;
 use std::path::Path;
 
-pub(crate) use cell::{Kind, is_missing, is_missing_label, is_total};
+pub(crate) use cell::{Kind, is_total};
 use layout::Layout;
+pub(crate) use missing::{is_missing, is_missing_label};
 pub(crate) use names::find;
 pub(crate) use number::NumberReader;
 pub(crate) use records::Row;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::cell;
+use super::missing::is_missing;
 use crate::error::CellFault;
 use crate::options::{Decimal, Separator};
 
@@ -59,7 +59,7 @@ impl NumberReader {
     }
 
     fn read_unusual(&mut self, cell: &str) -> Result<f64, CellFault> {
-        if cell::is_missing(cell) {
+        if is_missing(cell) {
             return Ok(f64::NAN);
         }
         let number = self.read_formatted(cell)?;

@@ -1,7 +1,6 @@
 //! A theory that descends towards a hidden line.
 
-use experiment_loop::notebook;
-use experiment_loop::theorist::{Line, Theorist};
+use experiment_loop::notebook::{self, Line};
 use report::{Cell, Document, Figure, Ink, Panel, Table};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -41,7 +40,8 @@ impl Descent {
     /// A theory's mean absolute error on the data, and from reality.
     fn errors(&self, theory: &Line) -> [f64; 2] {
         let xs = notebook::positions();
-        [&self.data, &self.reality.predict(&xs)].map(|ys| notebook::error(theory, &xs, ys))
+        [&self.data, &xs.iter().map(|&x| self.reality.at(x)).collect()]
+            .map(|ys| theory.error(&xs, ys))
     }
 
     fn steps(&self, stride: usize, cell: fn(f64) -> Cell) -> Table {

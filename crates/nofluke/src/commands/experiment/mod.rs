@@ -4,8 +4,8 @@ mod program;
 mod run;
 
 use experiment_loop::incline::{self, Robot};
+use experiment_loop::notebook::Line;
 use experiment_loop::notebook::{NOISE, REALITY};
-use experiment_loop::theorist::Line;
 use views::experiment::{Descent, Incline};
 
 use crate::output::Outputs;

@@ -100,13 +100,23 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         eprintln!("{}: carrying on after measurement {}", args.log.display(), earlier.len());
     }
     let (budget, search) = (args.budget as usize, equation::settings(&args.search));
-    let inquiry = Inquiry { budget, search, ..Inquiry::new(ranges) };
+    let inquiry = Inquiry {
+        budget,
+        search,
+        ..Inquiry::new(
+            ranges
+                .iter()
+                .map(|&[low, high]| experiment_loop::Range::new(low, high))
+                .collect::<Result<_, _>>()?,
+        )
+    };
     let outcome = args.search.run(quiet, |monitor| {
         let program = Program::new(&args.command, &names, args.timeout, monitor);
         inquiry.run(&mut Logged { program, log }, &earlier, monitor)
     })?;
     let outcome = outcome.or_else(|error| match error {
         Error::Apparatus(error) => Err(error),
+        Error::Variables(_) => unreachable!(),
         Error::Rows(error) => Err(error).context(args.log.display().to_string()),
     })?;
     let labels = Labels { inputs: Names::new(names), target: log::OWN_COLUMNS[0].into() };

@@ -1,11 +1,10 @@
-//! Laws that are known in advance, on which a finder can be tried. The search never reads them.
+#![doc = include_str!("../README.md")]
+
+use std::convert::Infallible;
 
 use formula::normal::Role;
 use formula::{Data, Formula, Names, ParseError, Patience};
 use rand::{Rng, RngExt};
-
-use crate::noise::typical;
-use crate::{Observations, Sigma};
 
 /// The rows on which an equation is set beside the law.
 const PROBES: usize = 200;
@@ -35,16 +34,21 @@ impl KnownLaw {
         values.into_iter().map(|value| value * (1.0 + share * walk_gen::normal(rng))).collect()
     }
 
-    /// Measurements at uniformly random settings, with their error stated.
-    ///
-    /// # Panics
-    ///
-    /// If the law has no value at one of them.
-    pub fn sample(&self, rows: usize, share: f64, seed: u64) -> Observations {
+    /// The columns of uniformly random settings, and a measurement at each row of them.
+    pub fn sample(&self, rows: usize, share: f64, seed: u64) -> (Vec<Vec<f64>>, Vec<f64>) {
         let rng = &mut walk_gen::stream(seed, 0);
         let columns = settings(&self.ranges, rows, rng);
         let target = self.measure(&columns, share, rng);
-        Observations::new(columns, target, Some(Sigma::Share(share))).expect("the law has values")
+        (columns, target)
+    }
+
+    /// A simulated apparatus, which measures one setting at a time.
+    pub fn rig(&self, share: f64, seed: u64) -> impl FnMut(&[f64]) -> Result<f64, Infallible> {
+        let mut rng = evo_engine::stream(seed, u64::MAX, 0);
+        move |settings| {
+            let columns: Vec<_> = settings.iter().map(|&setting| vec![setting]).collect();
+            Ok(self.measure(&columns, share, &mut rng)[0])
+        }
     }
 
     /// Whether `found`, with its coefficients refitted, is the law to six digits, also on twice the
@@ -85,7 +89,8 @@ impl Probe {
     fn new(law: &KnownLaw, ranges: &[[f64; 2]]) -> Self {
         let columns = settings(ranges, PROBES, &mut walk_gen::stream(0, 1));
         let values = law.formula.evaluate(&columns, PROBES);
-        let weights = Sigma::Share(1.0).weights(&values, 0.1 * typical(&values));
+        let floor = 0.1 * metrics::typical_size(&values);
+        let weights = values.iter().map(|value| 1.0 / value.abs().max(floor)).collect();
         Self { columns, values, weights }
     }
 

@@ -1,6 +1,6 @@
 //! A neural network with one hidden layer, trained on squared error by descent with momentum.
 
-use super::Theorist;
+use super::theorist::Theorist;
 
 const UNITS: usize = 8;
 const EPOCHS: usize = 1000;
@@ -12,7 +12,7 @@ type Unit = [f64; 3];
 
 /// y = bias + Σ out × tanh(in × x + bias)
 #[derive(Debug, Clone, Default)]
-pub struct Network {
+pub(super) struct Network {
     units: [Unit; UNITS],
     bias: f64,
 }

@@ -8,38 +8,49 @@ const GAINS: [f64; 8] = [0.05, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.0];
 const HEAD: usize = 3;
 
 /// Some consecutive values, oldest first. There is at least one.
-#[derive(Clone, Copy)]
-pub(super) struct Window<'a>(pub(super) &'a [f64]);
+#[derive(Debug, Clone, Copy)]
+pub struct Window<'a>(&'a [f64]);
 
-impl Window<'_> {
+impl<'a> Window<'a> {
+    /// The last `count` of `values`, or as many as there are. It is absent if that is none.
+    pub fn latest(values: &'a [f64], count: usize) -> Option<Self> {
+        let latest = &values[values.len().saturating_sub(count)..];
+        (!latest.is_empty()).then_some(Self(latest))
+    }
+
     /// The slope of the least-squares line.
-    pub(super) fn slope(self) -> f64 {
+    pub fn slope(self) -> f64 {
         let (count, first) = (self.0.len() as f64, self.0[0]);
         let moment = |(at, value): (usize, &f64)| (at as f64 - self.middle()) * (value - first);
         12.0 * self.0.iter().enumerate().map(moment).sum::<f64>() / (count * (count * count - 1.0))
     }
 
     /// Where that line ends.
-    pub(super) fn line_end(self) -> f64 {
+    pub fn line_end(self) -> f64 {
         self.mean() + self.slope() * self.middle()
     }
 
-    pub(super) fn median(self) -> f64 {
+    /// The median value.
+    pub fn median(self) -> f64 {
         median(self.0.iter().copied())
     }
 
-    pub(super) fn median_move(self) -> f64 {
+    /// The median change between neighbours.
+    pub fn median_move(self) -> f64 {
         median(self.0.windows(2).map(|pair| pair[1] - pair[0]))
     }
 
     /// The level of simple exponential smoothing.
-    pub(super) fn smoothed(self, gain: f64) -> f64 {
+    pub fn smoothed(self, gain: f64) -> f64 {
         self.0.iter().fold(self.0[0], |level, value| level + gain * (value - level))
     }
 
     /// The level of the Theta method, which is smoothing that drifts by half the slope (Hyndman and
     /// Billah, 2003), at the gain with the least squared error.
-    pub(super) fn theta(self) -> f64 {
+    ///
+    /// Saved machines read this as an input at every origin, so it is far cheaper than fitting
+    /// [`Method::Theta`](crate::Method::Theta), and its value must never change.
+    pub fn theta(self) -> f64 {
         let (drift, start) = (self.slope() / 2.0, Self(&self.0[..HEAD.min(self.0.len())]).mean());
         let (mut levels, mut losses) = ([start; GAINS.len()], [0.0; GAINS.len()]);
         for value in &self.0[1..] {
