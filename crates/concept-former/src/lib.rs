@@ -22,7 +22,7 @@ pub use limits::{
     MAX_APPLIED_INTEGER, MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES, MAX_INTEGERS,
 };
 pub use logic::Definition;
-pub use search::Taste;
+pub use search::InterestingnessWeights;
 pub use settings::{Ending, Settings};
 pub use table::Table;
 pub use theory::{Concept, Theory, random_control};

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Domain;
 use crate::rules::Shape;
-use crate::search::Taste;
+use crate::search::InterestingnessWeights;
 use crate::world::World;
 
 /// The most concepts times entities in a theory.
@@ -24,7 +24,7 @@ pub struct Settings {
     /// How hard to search.
     pub effort: Effort,
     /// The agents, who share that effort equally.
-    pub agents: Vec<Taste>,
+    pub agents: Vec<InterestingnessWeights>,
     /// Try every concept up to this size, as far as memory allows, and none larger.
     pub exhaustive_to: Option<usize>,
     /// The seed of the shuffles that an explanation is compared with. Formation is not random.
@@ -33,7 +33,12 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { effort: Effort::NORMAL, agents: Taste::TEAM.to_vec(), exhaustive_to: None, seed: 0 }
+        Self {
+            effort: Effort::NORMAL,
+            agents: InterestingnessWeights::TEAM.to_vec(),
+            exhaustive_to: None,
+            seed: 0,
+        }
     }
 }
 
@@ -53,7 +58,7 @@ pub enum Ending {
 
 /// The settings as they work out for one domain.
 pub(crate) struct Budget {
-    pub(crate) agents: Vec<Taste>,
+    pub(crate) agents: Vec<InterestingnessWeights>,
     pub(crate) max_size: usize,
     /// The pairs of concepts to try at each size.
     pub(crate) pairs: usize,
@@ -93,7 +98,7 @@ impl Budget {
     /// A short search, for small concepts to make conjectures about.
     pub(crate) fn for_conjectures() -> Self {
         Self {
-            agents: Taste::TEAM.to_vec(),
+            agents: InterestingnessWeights::TEAM.to_vec(),
             max_size: 7,
             pairs: 1000,
             concepts: MAX_CONCEPTS,

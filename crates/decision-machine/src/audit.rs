@@ -14,8 +14,8 @@ use crate::{Champion, Fitness, Search, Settings, Split, published};
 
 /// The fresh passes of a replay.
 const REPLAYS: u64 = 1000;
-/// The decisions normally allowed to each shuffled search. On a long series, every one of them makes
-/// fewer generations to keep within it.
+/// The decisions normally allowed to each shuffled search. On a long series, every one of them
+/// makes fewer generations to keep within it.
 const BUDGET: usize = 8_000_000;
 
 /// A tree's fit to the training points over fresh passes, none of them selected.

@@ -51,19 +51,19 @@ impl Verification {
             let (mae, mape) = (metrics::mae(actual, &values), metrics::mape(actual, &values));
             Forecast { values, errors: Errors { mae, mape } }
         };
-        let outlook = Outlook::sample(tree, split, split.training(), actual.len(), seed);
+        let future = Paths::sample(tree, split, split.training(), actual.len(), seed);
         Self {
             traditional: judge(vec![split.training.mean; actual.len()]),
-            last_value: judge(vec![outlook.start; actual.len()]),
-            average: judge(outlook.steps.iter().filter_map(Sample::mean).collect()),
-            singles: outlook.singles.map(judge),
+            last_value: judge(vec![future.start; actual.len()]),
+            average: judge(future.steps.iter().filter_map(Sample::mean).collect()),
+            singles: future.singles.map(judge),
         }
     }
 }
 
 /// Where sampled paths go from the last observed value.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Outlook {
+pub struct Paths {
     /// That value.
     pub start: f64,
     /// Three single paths.
@@ -72,10 +72,10 @@ pub struct Outlook {
     pub steps: Vec<Sample>,
 }
 
-impl Outlook {
+impl Paths {
     pub(crate) fn new(tree: &GateTree, split: &Split, settings: &Settings) -> Self {
         let known = [split.training(), split.verify()].concat();
-        Self::sample(tree, split, &known, settings.horizon, settings.seed_for(Purpose::Outlook))
+        Self::sample(tree, split, &known, settings.horizon, settings.seed_for(Purpose::Future))
     }
 
     /// The share of one step's paths that are above the last observed value.

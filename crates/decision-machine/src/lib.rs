@@ -14,7 +14,7 @@ mod split;
 mod training;
 
 pub use audit::{Audit, Replay, Shuffles, audit};
-pub use forecast::{Errors, Forecast, Outlook, Verification};
+pub use forecast::{Errors, Forecast, Paths, Verification};
 pub use pass::Pass;
 pub use protocol::{Champion, Outcome, run};
 pub use replication::{Replication, Trial, replicate};

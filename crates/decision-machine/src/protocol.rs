@@ -8,7 +8,7 @@ use metrics::Fit;
 use crate::pass::Sampler;
 use crate::search::pass_stream;
 use crate::settings::Purpose;
-use crate::{Outlook, Pass, Search, Settings, Split, Verification};
+use crate::{Pass, Paths, Search, Settings, Split, Verification};
 
 /// The decisions within which a run normally goes on looking for a pass that meets the rules.
 const BUDGET: usize = 70_000_000;
@@ -56,7 +56,7 @@ pub struct Outcome {
     /// Its forecasts of the verify points (Tables 2 and 4).
     pub verification: Verification,
     /// Its forecasts past the end of the series.
-    pub outlook: Outlook,
+    pub future: Paths,
 }
 
 /// Evolves for the set generations, and on within the budget until a pass meets the three rules.
@@ -74,7 +74,7 @@ pub fn run(split: &Split, settings: &Settings, monitor: &Monitor) -> Outcome {
     tracing::info!(champion.generations, champion.meets_rules, tree = %champion.tree, "evolved");
     Outcome {
         verification: Verification::new(&champion.tree, split, settings),
-        outlook: Outlook::new(&champion.tree, split, settings),
+        future: Paths::new(&champion.tree, split, settings),
         champion,
         stop,
     }

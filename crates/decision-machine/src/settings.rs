@@ -40,7 +40,7 @@ impl Default for Settings {
 pub(crate) enum Purpose {
     Evolve,
     Verify,
-    Outlook,
+    Future,
     Replay,
     Shuffle,
     Replicate,

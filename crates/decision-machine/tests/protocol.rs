@@ -34,7 +34,7 @@ fn on_noise_the_champion_fits_well_and_replays_like_a_coin() {
     let p_up: f64 = outcome.champion.tree.strategies().iter().map(|s| s.weight * s.p_up).sum();
     let exact = p_up * rises + (1.0 - p_up) * (1.0 - rises);
     assert!((replay.mean.sd - exact).abs() < 0.012, "{} vs {exact}", replay.mean.sd);
-    assert!((outcome.outlook.p_up(&outcome.outlook.steps[0]) - p_up).abs() < 0.06);
+    assert!((outcome.future.p_up(&outcome.future.steps[0]) - p_up).abs() < 0.06);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn the_verify_points_reach_neither_the_champion_nor_its_forecasts() {
     let [a, b] = [series, altered].map(|s| run(&split(&s), &quick(), &Monitor::default()));
     assert_eq!(a.champion, b.champion);
     assert_eq!(a.verification.average.values, b.verification.average.values);
-    assert_eq!(b.outlook.start, -500.0);
+    assert_eq!(b.future.start, -500.0);
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn search(
             fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
         Some(Rival { equation, behind: candidate.rank() - leader.rank() })
     };
-    let without = |row| glance_without(row, rows, settings, &monitor.muted());
+    let without = |row| quick_search_without(row, rows, settings, &monitor.muted());
     let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without);
     let finding = Finding {
         outliers: None,
@@ -148,7 +148,12 @@ fn search(
 }
 
 /// The leader of a quick search on all rows but one.
-fn glance_without(row: usize, rows: &Observations, settings: Settings, monitor: &Monitor) -> Sum {
+fn quick_search_without(
+    row: usize,
+    rows: &Observations,
+    settings: Settings,
+    monitor: &Monitor,
+) -> Sum {
     let others = rows.keep(&Vec::from_iter((0..rows.rows()).filter(|&other| other != row)));
     let settings = Settings { effort: settings.effort.min(Effort::NORMAL.times(0.1)), ..settings };
     let mut search = Search::new(others.draw(SAMPLES[0], settings.seed), settings, monitor);

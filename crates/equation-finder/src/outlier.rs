@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use formula::normal::Sum;
 use numerics::Span;
 
-use crate::judge::{Candidate, SEARCH, Sample, loosen};
+use crate::judge::{Candidate, RANKING_FIT, Sample, loosen};
 use crate::rewrite::prunings;
 use crate::screen::times;
 use crate::search::rough_weights;
@@ -43,7 +43,7 @@ pub(crate) fn suspect(
         rough_weights(&rows.noise.sigma_like(sigma, &rows.target), &rows.target),
     );
     let forms = [leader].into_iter().chain(simpler).map(|form| form.sum.clone());
-    let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, SEARCH)).collect();
+    let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, RANKING_FIT)).collect();
     let best = fitted.iter().map(Candidate::rank).fold(f64::MAX, f64::min);
     let leaders_own =
         BTreeSet::from_iter(fitted.iter().take(1).flat_map(|fit| notable_rows(sample, fit)));
@@ -82,7 +82,7 @@ fn rank_without(sample: &Sample, row: usize, forms: &[Sum]) -> f64 {
     };
     forms
         .iter()
-        .filter_map(|sum| others.judge(sum.clone(), SEARCH))
+        .filter_map(|sum| others.judge(sum.clone(), RANKING_FIT))
         .map(rank)
         .fold(f64::MAX, f64::min)
 }

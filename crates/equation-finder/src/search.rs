@@ -6,7 +6,7 @@ use control::Monitor;
 use formula::normal::{Number, Role, Sum};
 use rayon::prelude::*;
 
-use crate::judge::{Archive, Candidate, GLANCE, SEARCH, Sample, shape};
+use crate::judge::{Archive, Candidate, RANKING_FIT, ROUGH_FIT, Sample, shape};
 use crate::noise::{Noise, Sigma};
 use crate::stages::extension::Extensions;
 use crate::stages::motifs::motifs;
@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
         let sample =
             Sample::new(&rows, rough_weights(&rows.noise.sigmas(&rows.target)[0], &rows.target));
         let mut archive = Archive::default();
-        archive.extend(sample.judge(Number::free(0.0).into(), SEARCH));
+        archive.extend(sample.judge(Number::free(0.0).into(), RANKING_FIT));
         Self {
             rows,
             sample,
@@ -189,19 +189,20 @@ impl<'a> Search<'a> {
     }
 
     fn explains_nearly_all(&self, leader: &Candidate) -> bool {
-        let constant = self.sample.judge(Number::free(0.0).into(), SEARCH);
+        let constant = self.sample.judge(Number::free(0.0).into(), RANKING_FIT);
         constant.is_none_or(|constant| leader.fit.chi_square <= 0.01 * constant.fit.chi_square)
     }
 
-    /// Gives each form a glance, and the best `count` of them a full fit and tidying.
+    /// Gives each form a rough fit, and the best `count` of them a full fit and tidying.
     pub(crate) fn consider(&mut self, forms: Vec<Sum>, count: usize) {
-        let glance = |form| (!self.monitor.is_halted()).then(|| self.sample.judge(form, GLANCE))?;
-        let mut glanced: Vec<_> = forms.into_par_iter().filter_map(glance).collect();
-        glanced.sort_by(Candidate::by_rank);
+        let rough_fit =
+            |form| (!self.monitor.is_halted()).then(|| self.sample.judge(form, ROUGH_FIT))?;
+        let mut screened: Vec<_> = forms.into_par_iter().filter_map(rough_fit).collect();
+        screened.sort_by(Candidate::by_rank);
         let mut shapes = BTreeSet::from_iter(self.archive.all().iter().map(Candidate::shape));
-        glanced.retain(|candidate| shapes.insert(candidate.shape()));
+        screened.retain(|candidate| shapes.insert(candidate.shape()));
         let count = self.context().contenders(count);
-        let chosen = promising(glanced.iter().collect(), count);
+        let chosen = promising(screened.iter().collect(), count);
         let refined: Vec<_> = chosen
             .par_iter()
             .with_max_len(1)
@@ -283,12 +284,13 @@ impl<'a> Search<'a> {
     fn rejudge(&mut self) {
         let again = |(place, old): (usize, &Candidate)| {
             let tidy = (place < 4).then(|| self.sample.tidy(&old.sum)).flatten();
-            tidy.into_iter().chain(self.sample.judge(old.sum.clone(), GLANCE))
+            tidy.into_iter().chain(self.sample.judge(old.sum.clone(), ROUGH_FIT))
         };
         let all: Vec<_> = self.archive.all().par_iter().enumerate().flat_map_iter(again).collect();
         self.archive = Archive::default();
-        self.archive
-            .extend(all.into_iter().chain(self.sample.judge(Number::free(0.0).into(), SEARCH)));
+        self.archive.extend(
+            all.into_iter().chain(self.sample.judge(Number::free(0.0).into(), RANKING_FIT)),
+        );
     }
 }
 

@@ -5,7 +5,7 @@ use formula::{Data, Fit, Formula, Patience};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use crate::judge::GLANCE;
+use crate::judge::ROUGH_FIT;
 use crate::noise::{Noise, Sigma};
 use crate::search::rough_weights;
 use crate::{Equation, Observations};
@@ -82,7 +82,7 @@ pub fn fit_theory(
     };
     let guesses = guesses(&given, starts, &sample, seed);
     let guesses =
-        best(guesses.par_iter().filter_map(|guess| follow(guess, GLANCE)).collect(), &sample);
+        best(guesses.par_iter().filter_map(|guess| follow(guess, ROUGH_FIT)).collect(), &sample);
     let followed =
         guesses.par_iter().take(FOLLOWED).filter_map(|guess| follow(&guess.formula, FOLLOWING));
     let found = best(followed.collect(), &sample).into_iter().map(|fit| fit.formula);

@@ -97,7 +97,7 @@ impl Space {
     }
 
     /// For each candidate, the square of its distance from the nearest of `taken`.
-    pub(crate) fn loneliness<'a>(
+    pub(crate) fn nearest_distance_sq<'a>(
         &self,
         candidates: &[Vec<f64>],
         taken: impl Iterator<Item = &'a Vec<f64>>,

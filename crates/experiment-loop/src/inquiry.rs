@@ -7,8 +7,8 @@ use equation_finder::{Finding, Observations, Settings, Source, Unusable, find_fr
 use evo_engine::Stream;
 
 use crate::apparatus::{columns, observations};
-use crate::contest::Contest;
 use crate::design::Space;
+use crate::rivals::RivalSet;
 use crate::{Apparatus, Ending, Entry, Measurement, Outcome, Purpose, Range, Round};
 
 /// The most variables.
@@ -106,7 +106,7 @@ struct State<'a> {
     entries: Vec<Entry>,
     rounds: Vec<Round>,
     /// The last search, and its equations as they now stand.
-    theory: Option<(Finding, Contest)>,
+    theory: Option<(Finding, RivalSet)>,
     survived: usize,
 }
 
@@ -139,27 +139,29 @@ impl<'a> State<'a> {
             return (settings.clone(), Purpose::Opening);
         }
         let repeats = self.repeats();
-        let Some((_, contest)) = self.theory.as_ref().filter(|_| !self.wants_repeat(repeats))
+        let Some((_, rival_set)) = self.theory.as_ref().filter(|_| !self.wants_repeat(repeats))
         else {
             return (self.extreme(repeats.is_multiple_of(2)), Purpose::Repeat);
         };
         let candidates = self.space.candidates(&mut self.rng());
         // The truth may be none of the rivals, so some measurements go where nothing is known.
-        let is_dispute = !count.is_multiple_of(3) && contest.leader.fits();
-        let disputed = contest.disagreement(&candidates).filter(|_| is_dispute);
+        let is_dispute = !count.is_multiple_of(3) && rival_set.leader.fits();
+        let disputed = rival_set.disagreement(&candidates).filter(|_| is_dispute);
         let purpose = if disputed.is_some() { Purpose::Dispute } else { Purpose::Exploration };
-        let loneliness =
-            self.space.loneliness(&candidates, self.measurements().map(|one| &one.settings));
-        let scores = disputed.unwrap_or_else(|| loneliness.clone());
+        let nearest_distance_sq = self
+            .space
+            .nearest_distance_sq(&candidates, self.measurements().map(|one| &one.settings));
+        let scores = disputed.unwrap_or_else(|| nearest_distance_sq.clone());
         // Without noise, a repeat says nothing new.
-        let score =
-            |at: usize| if loneliness[at] > 0.0 || self.is_noisy() { scores[at] } else { -1.0 };
+        let score = |at: usize| {
+            if nearest_distance_sq[at] > 0.0 || self.is_noisy() { scores[at] } else { -1.0 }
+        };
         let best = (0..candidates.len()).max_by(|&a, &b| score(a).total_cmp(&score(b)));
         (candidates[best.expect("there are candidates")].clone(), purpose)
     }
 
     fn is_noisy(&self) -> bool {
-        self.contest().is_some_and(|contest| contest.leader.source != Source::Scatter)
+        self.rival_set().is_some_and(|rival_set| rival_set.leader.source != Source::Scatter)
     }
 
     /// Disputes often repeat a setting anyway, so the rest are made up only near the end.
@@ -178,8 +180,8 @@ impl<'a> State<'a> {
         extreme.map_or(&self.opening[0], |one| &one.settings).clone()
     }
 
-    fn contest(&self) -> Option<&Contest> {
-        self.theory.as_ref().map(|(_, contest)| contest)
+    fn rival_set(&self) -> Option<&RivalSet> {
+        self.theory.as_ref().map(|(_, rival_set)| rival_set)
     }
 
     /// How many predictions in a row an equation must survive.
@@ -189,7 +191,7 @@ impl<'a> State<'a> {
 
     fn record(&mut self, measurement: Measurement, purpose: Purpose) -> Result<(), Unusable> {
         let here = columns([&measurement.settings].into_iter());
-        let prediction = self.contest().map(|contest| contest.leader.predict(&here)[0]);
+        let prediction = self.rival_set().map(|rival_set| rival_set.leader.predict(&here)[0]);
         let has_failed = prediction.is_some_and(|said| !said.is_met_by(measurement.value));
         let is_trial = matches!(purpose, Purpose::Dispute | Purpose::Exploration);
         self.survived = if has_failed { 0 } else { self.survived + usize::from(is_trial) };
@@ -198,8 +200,8 @@ impl<'a> State<'a> {
             return Ok(());
         }
         let rows = observations(self.measurements())?;
-        if let Some((_, contest)) = &mut self.theory {
-            contest.update(&rows);
+        if let Some((_, rival_set)) = &mut self.theory {
+            rival_set.update(&rows);
         }
         let searched = self.rounds.last().map_or(0, |round| round.measurements);
         // A law that is out of reach fails often, and a search for each failure would be slow.
@@ -220,18 +222,18 @@ impl<'a> State<'a> {
         tracing::info!(measurements = rows.rows(), rivals = finding.rivals.len(), self.survived);
         let (leader, rivals) = (finding.equation.formula.clone(), finding.rivals.len());
         self.rounds.push(Round { measurements: rows.rows(), leader, rivals });
-        let contest = Contest::new(&finding);
-        self.theory = Some((finding, contest));
+        let rival_set = RivalSet::new(&finding);
+        self.theory = Some((finding, rival_set));
     }
 
     fn is_settled(&self) -> bool {
-        self.contest().is_some_and(|contest| {
+        self.rival_set().is_some_and(|rival_set| {
             self.survived >= self.trials()
-                && contest.leader.fits()
+                && rival_set.leader.fits()
                 && (self.is_noisy() || self.is_exact())
                 && !self.wants_repeat(self.repeats())
                 && (self.survived >= PATIENCE * self.trials()
-                    || contest.is_decided(&self.space.candidates(&mut self.rng())))
+                    || rival_set.is_decided(&self.space.candidates(&mut self.rng())))
         })
     }
 

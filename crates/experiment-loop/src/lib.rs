@@ -1,13 +1,13 @@
 #![doc = include_str!("../README.md")]
 
 mod apparatus;
-mod contest;
 mod design;
 pub mod incline;
 mod inquiry;
 pub mod notebook;
 mod outcome;
 mod range;
+mod rivals;
 
 pub use apparatus::{Apparatus, Measurement};
 pub use inquiry::{Error, Inquiry, MAX_BUDGET, MAX_VARIABLES, next_search};

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use classical::Method;
 
+use crate::error_scale;
 use crate::history::History;
 use crate::machine::Machine;
 use crate::parts::{Cursor, Parts, SLOTS};
-use crate::weights::{self, Weights};
-use crate::yardstick;
+use crate::weights::{self, Case, Weights};
 
 /// The most steps ahead that are tested.
 pub(crate) const MAX_STEPS: usize = 400;
@@ -19,21 +19,6 @@ const MAX_CASES: usize = 2000;
 
 /// About how many coefficients a blend estimates, each of which adds to its error on few values.
 const COEFFICIENTS: f64 = 9.0;
-
-/// One forecast of one unseen point, by every part.
-#[derive(Debug, Clone)]
-pub(crate) struct Case {
-    /// How many values were known.
-    pub(crate) known: u32,
-    /// How far ahead the point was.
-    pub(crate) step: u32,
-    /// For how many origins it stands, where far steps are forecast from only some.
-    pub(crate) stands_for: u32,
-    /// The yardstick for such a forecast.
-    pub(crate) unit: f64,
-    /// Each part's forecast less the value, in that unit. An absent part has the yardstick's.
-    pub(crate) errors: [f32; SLOTS],
-}
 
 /// The parts as fitted to the start of a series, tested on the stretch that follows.
 #[derive(Debug, Clone)]
@@ -69,7 +54,7 @@ impl Fold {
         steps: usize,
         has_cycle: bool,
     ) -> Self {
-        let units = yardstick::measure(history, parts, stretch.start, stretch.end - 1, steps);
+        let units = error_scale::measure(history, parts, stretch.start, stretch.end - 1, steps);
         let stride = (stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps));
         let mut cursor = Cursor::new(parts, shared);
         let (mut present, mut cases) = ([false; SLOTS], Vec::new());
@@ -84,8 +69,8 @@ impl Fold {
             present = std::array::from_fn(|slot| {
                 cursor.forecast(slot, &mut forecasts[slot][..ahead]).is_some()
             });
-            let stand_in = if present[yardstick::METHOD as usize] {
-                yardstick::METHOD
+            let stand_in = if present[error_scale::METHOD as usize] {
+                error_scale::METHOD
             } else {
                 Method::LastValue
             };

@@ -4,19 +4,21 @@ use metrics::Sample;
 use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
-/// The two shares through whose quantiles the errors' law is drawn.
+/// The two shares through whose quantiles the errors' distribution is drawn.
 const ANCHORS: [f64; 2] = [0.8, 0.95];
 /// Those quantiles over the mean size, before any evidence: between the normal's and Laplace's.
 const PRIOR_SHAPE: [f64; 2] = [1.6, 2.75];
 /// The independent errors that the prior shape counts as.
 const SHAPE_PRIOR: f64 = 60.0;
-/// An unseen point's mean error in yardsticks, before any evidence, and the errors that it counts as.
+/// An unseen point's mean error in error scales, before any evidence, and the errors that it counts
+/// as.
 const PRIOR_SIZE: (f64, f64) = (1.2, 4.0);
 
-/// Errors past this many yardsticks count no more. The first jump of a quiet series can be millions.
-const WILDEST: f64 = 20.0;
+/// Errors past this many error scales count no more. The first jump of a quiet series can be
+/// millions.
+const ERROR_CAP: f64 = 20.0;
 
-/// The law of a blend's errors: symmetric, with a Weibull size in yardsticks.
+/// The distribution of a blend's errors: symmetric, with a Weibull size in error scales.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {
     /// The Weibull scale at each step ahead.
@@ -32,7 +34,7 @@ impl Calibration {
         for &(step, error) in errors {
             // Errors of far steps overlap, and so are worth less.
             let (tally, worth) = (&mut tallies[step as usize - 1], 1.0 / f64::from(step));
-            *tally = (tally.0 + worth * error.abs().min(WILDEST), tally.1 + worth);
+            *tally = (tally.0 + worth * error.abs().min(ERROR_CAP), tally.1 + worth);
         }
         // Each step's mean size is drawn towards that of the step before.
         let mut size = PRIOR_SIZE.0;
@@ -44,7 +46,7 @@ impl Calibration {
 
         let shapes: Sample = errors
             .iter()
-            .map(|&(step, error)| error.abs().min(WILDEST) / sizes[step as usize - 1])
+            .map(|&(step, error)| error.abs().min(ERROR_CAP) / sizes[step as usize - 1])
             .collect();
         let count = tallies[0].1;
         let [inner, outer] = [0, 1].map(|at| {
@@ -64,13 +66,13 @@ impl Calibration {
         (1..=crate::backtest::MAX_STEPS).contains(&self.scales.len()) && self.tail > 0.0
     }
 
-    /// The Weibull scale of the error at each of `horizon` steps, given the yardsticks of the steps
-    /// that were tested. Past those, errors are taken to grow as a random walk's do.
-    pub(crate) fn spreads(&self, yardsticks: &[f64], horizon: usize) -> Vec<f64> {
+    /// The Weibull scale of the error at each of `horizon` steps, given the error scales of the
+    /// steps that were tested. Past those, errors are taken to grow as a random walk's do.
+    pub(crate) fn spreads(&self, error_scales: &[f64], horizon: usize) -> Vec<f64> {
         let spread = |step: usize| {
             let tested = step.min(self.scales.len() - 1);
             self.scales[tested]
-                * yardsticks[tested]
+                * error_scales[tested]
                 * ((step + 1) as f64 / (tested + 1) as f64).sqrt()
         };
         (0..horizon).map(spread).collect()
@@ -83,7 +85,7 @@ fn hazard(share: f64) -> f64 {
 
 /// The forecast past the last value, with its uncertainty. Steps count from 0.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Outlook {
+pub struct Forecast {
     /// The place on the series' grid of the first step.
     pub start: usize,
     /// The forecast for each step.
@@ -97,7 +99,7 @@ pub struct Outlook {
     pub(crate) floor: f64,
 }
 
-impl Outlook {
+impl Forecast {
     /// The band that should hold the value at `step` with this chance.
     pub fn band(&self, step: usize, chance: f64) -> [f64; 2] {
         let reach = self.spreads[step] * libm::pow(hazard(chance), self.tail);
@@ -141,38 +143,38 @@ impl Outlook {
 mod tests {
     use super::*;
 
-    /// Calibrated on the exact quantiles of a Laplace law of mean size 2.
-    fn laplace() -> Outlook {
+    /// Calibrated on the exact quantiles of a Laplace distribution of mean size 2.
+    fn laplace() -> Forecast {
         let errors: Vec<_> =
             (0..20_000).map(|i| (1, 2.0 * hazard(f64::from(i) / 20_000.0))).collect();
-        let law = Calibration::new(&errors, 1, 100);
-        let (spreads, values) = (law.spreads(&[1.0], 4), vec![10.0; 4]);
-        Outlook {
+        let calibration = Calibration::new(&errors, 1, 100);
+        let (spreads, values) = (calibration.spreads(&[1.0], 4), vec![10.0; 4]);
+        Forecast {
             start: 0,
             values,
             last: 8.0,
             stickiness: 0.0,
             spreads,
-            tail: law.tail,
+            tail: calibration.tail,
             floor: 0.0,
         }
     }
 
     #[test]
-    fn bands_and_chances_match_laplaces_law() {
-        let outlook = laplace();
-        assert!((outlook.band(0, 0.9)[1] - (10.0 + 2.0 * std::f64::consts::LN_10)).abs() < 0.02);
-        assert!((outlook.p_up(0) - (1.0 - 0.5 / std::f64::consts::E)).abs() < 0.005);
-        assert_eq!(outlook.band(3, 0.99)[0], 0.0);
+    fn bands_and_chances_match_laplaces_distribution() {
+        let forecast = laplace();
+        assert!((forecast.band(0, 0.9)[1] - (10.0 + 2.0 * std::f64::consts::LN_10)).abs() < 0.02);
+        assert!((forecast.p_up(0) - (1.0 - 0.5 / std::f64::consts::E)).abs() < 0.005);
+        assert_eq!(forecast.band(3, 0.99)[0], 0.0);
     }
 
     #[test]
     fn sampled_paths_fill_the_bands() {
-        let (outlook, rng) = (laplace(), &mut evo_engine::stream(0, 0, 0));
+        let (forecast, rng) = (laplace(), &mut evo_engine::stream(0, 0, 0));
         for (step, tolerance) in [(0, 0.02), (3, 0.06)] {
-            let [low, high] = outlook.band(step, 0.8);
+            let [low, high] = forecast.band(step, 0.8);
             let inside =
-                (0..5000).filter(|_| (low..=high).contains(&outlook.path(rng)[step])).count();
+                (0..5000).filter(|_| (low..=high).contains(&forecast.path(rng)[step])).count();
             assert!((inside as f64 / 5000.0 - 0.8).abs() < tolerance, "{inside}");
         }
     }

@@ -27,7 +27,7 @@ impl Cycle {
         let blocks =
             (0..).map_while(|block| metrics::mean(values.get(edge(block)..edge(block + 1))?));
         let means: Vec<_> = blocks.collect();
-        if season::score(&season::tamed_moves(&means), BLOCKS).partial_cmp(&BAR)?.is_le() {
+        if season::score(&season::clipped_moves(&means), BLOCKS).partial_cmp(&BAR)?.is_le() {
             return None;
         }
         let rise = |block| {

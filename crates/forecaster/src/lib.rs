@@ -3,6 +3,7 @@
 mod backtest;
 mod bands;
 mod cycle;
+mod error_scale;
 mod fit;
 mod history;
 mod machine;
@@ -12,12 +13,11 @@ mod season;
 mod settings;
 mod verdict;
 mod weights;
-mod yardstick;
 
-pub use bands::Outlook;
+pub use bands::Forecast;
 pub use fit::{Finding, Findings, fit};
 pub use machine::Machine;
 pub use model::{Forecaster, Part};
 pub use season::{Season, SeasonSource};
-pub use settings::{Error, Request, Settings};
+pub use settings::{Error, SeriesInput, Settings};
 pub use verdict::{Evidence, Scores, Verdict};

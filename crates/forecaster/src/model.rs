@@ -7,7 +7,7 @@ use crate::cycle::Cycle;
 use crate::history::{self, History, power_of_ten};
 use crate::machine::Machine;
 use crate::parts::{Cursor, OWN, Parts, SHARED, SLOTS, is_adjusted};
-use crate::{Error, Outlook, Season, yardstick};
+use crate::{Error, Forecast, Season, error_scale};
 
 /// The longest season that a saved model may have.
 const MAX_SEASON: usize = 1 << 24;
@@ -26,7 +26,7 @@ pub struct Forecaster {
     pub(crate) cycle: Option<Cycle>,
     /// The place on the fitted series' grid from which the season and the cycle count.
     pub(crate) origin: u32,
-    /// How many values were fitted, and the yardsticks after them.
+    /// How many values were fitted, and the error scales after them.
     pub(crate) fitted: (usize, Vec<f64>),
     /// Values are divided by 10 to this power.
     pub(crate) exponent: i32,
@@ -87,25 +87,25 @@ impl Forecaster {
 
     /// The forecast past the last value of `series`, whose grid starts `shift` steps after that of
     /// the series that was fitted.
-    pub fn outlook(
+    pub fn forecast(
         &self,
         shared: &[Machine],
         series: &[f64],
         shift: isize,
         horizon: usize,
-    ) -> Result<Outlook, Error> {
+    ) -> Result<Forecast, Error> {
         let aligned = self.align(series, shift)?;
-        let yardsticks = self.yardsticks(&aligned.history);
-        Ok(self.look_ahead(shared, series, aligned, &yardsticks, horizon))
+        let error_scales = self.error_scales(&aligned.history);
+        Ok(self.look_ahead(shared, series, aligned, &error_scales, horizon))
     }
 
-    /// Keeps the yardsticks of the series that was fitted, and gives its outlook.
+    /// Keeps the error scales of the series that was fitted, and gives its forecast.
     pub(crate) fn settle(
         &mut self,
         shared: &[Machine],
         series: &[f64],
         horizon: usize,
-    ) -> Result<Outlook, Error> {
+    ) -> Result<Forecast, Error> {
         let aligned = self.align(series, 0)?;
         self.fitted = self.measure(&aligned.history);
         Ok(self.look_ahead(shared, series, aligned, &self.fitted.1, horizon))
@@ -152,9 +152,9 @@ impl Forecaster {
         shared: &[Machine],
         series: &[f64],
         Aligned { history, first, since_origin, floor }: Aligned,
-        yardsticks: &[f64],
+        error_scales: &[f64],
         horizon: usize,
-    ) -> Outlook {
+    ) -> Forecast {
         let (mut cursor, known) = (Cursor::new(&self.parts, shared), history.len());
         history.values.iter().for_each(|&value| cursor.observe(value));
         let start = known.saturating_add_signed(first);
@@ -168,20 +168,20 @@ impl Forecaster {
         let stickiness = after_last.clone().filter(|pair| pair[1] == last).count() as f64
             / (after_last.count() + 1) as f64;
         let sizes: Vec<_> =
-            yardsticks.iter().map(|size| size * power_of_ten(self.exponent)).collect();
+            error_scales.iter().map(|size| size * power_of_ten(self.exponent)).collect();
         let spreads = self.calibration.spreads(&sizes, horizon);
-        Outlook { start, values, last, stickiness, spreads, tail: self.calibration.tail, floor }
+        Forecast { start, values, last, stickiness, spreads, tail: self.calibration.tail, floor }
     }
 
-    /// How many values were observed, and the yardsticks after them.
+    /// How many values were observed, and the error scales after them.
     fn measure(&self, history: &History) -> (usize, Vec<f64>) {
         let (known, steps) = (history.len(), self.calibration.scales.len());
         let observed = history.observed.iter().filter(|&&observed| observed).count();
-        (observed, yardstick::measure(history, &self.parts, known, known, steps))
+        (observed, error_scale::measure(history, &self.parts, known, known, steps))
     }
 
-    /// A few rows say little about errors, so the fitted series' yardsticks stand in.
-    fn yardsticks(&self, history: &History) -> Vec<f64> {
+    /// A few rows say little about errors, so the fitted series' error scales stand in.
+    fn error_scales(&self, history: &History) -> Vec<f64> {
         let ((observed, own), (fitted, usual)) = (self.measure(history), &self.fitted);
         let trust = (observed as f64 / (*fitted).min(SETTLED) as f64).min(1.0);
         own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual).collect()

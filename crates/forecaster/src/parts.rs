@@ -6,26 +6,26 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::history::History;
-use crate::machine::{Budget, Machine, Past, View};
+use crate::machine::{Budget, FeatureChoice, Machine, Past};
 
 /// What each of a series' own machines sees. They differ so that their errors do: one that sees the
 /// season can follow its changes, and one that floats survives a shift of level.
-pub(crate) const VIEWS: [View; 5] = [
-    View { moves: 1, adjusted: false, floating: false },
-    View { moves: 2, adjusted: true, floating: false },
-    View { moves: 4, adjusted: false, floating: false },
-    View { moves: 6, adjusted: false, floating: true },
-    View { moves: 8, adjusted: true, floating: false },
+pub(crate) const FEATURE_CHOICES: [FeatureChoice; 5] = [
+    FeatureChoice { moves: 1, adjusted: false, floating: false },
+    FeatureChoice { moves: 2, adjusted: true, floating: false },
+    FeatureChoice { moves: 4, adjusted: false, floating: false },
+    FeatureChoice { moves: 6, adjusted: false, floating: true },
+    FeatureChoice { moves: 8, adjusted: true, floating: false },
 ];
 /// The slot of the first own machine. The classical methods come before it, in their order.
 pub(crate) const OWN: usize = Method::ALL.len();
 /// The slot of the mean of the machines that were learned across series.
-pub(crate) const SHARED: usize = OWN + VIEWS.len();
+pub(crate) const SHARED: usize = OWN + FEATURE_CHOICES.len();
 pub(crate) const SLOTS: usize = SHARED + 1;
 
 /// Whether a slot's machines see seasonally adjusted values.
 pub(crate) fn is_adjusted(slot: usize) -> bool {
-    slot == SHARED || VIEWS[slot - OWN].adjusted
+    slot == SHARED || FEATURE_CHOICES[slot - OWN].adjusted
 }
 
 /// What was fitted to one series. A part is absent where it does not apply.
@@ -56,8 +56,8 @@ impl Parts {
 
         let evolve = |slot: usize| {
             let seed = derive_seed(derive_seed(budget.seed, end as u64), slot as u64);
-            let (view, budget) = (VIEWS[slot - OWN], Budget { seed, ..budget });
-            Some((slot, Machine::own(history, end, seasonal.as_ref(), view, budget)?))
+            let (choice, budget) = (FEATURE_CHOICES[slot - OWN], Budget { seed, ..budget });
+            Some((slot, Machine::own(history, end, seasonal.as_ref(), choice, budget)?))
         };
         let own = match budget.generations {
             0 => Vec::new(),

@@ -45,7 +45,7 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
         let scored = lengths.filter_map(|length| Some((length, mean_score(length)?)));
         scored.filter(|scored| scored.1 > bar).max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
     };
-    let moves: Vec<_> = series.iter().map(|values| tamed_moves(values)).collect();
+    let moves: Vec<_> = series.iter().map(|values| clipped_moves(values)).collect();
     if let Some(length) = strongest(&moves, &mut calendar.iter().copied(), LIKELY) {
         return Some(Season { length, source: SeasonSource::Dates });
     }
@@ -59,7 +59,7 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
 }
 
 /// The moves about their mean, in mean distances and with the wildest cut back. Missing ones are NaN.
-pub(crate) fn tamed_moves(values: &[f64]) -> Vec<f64> {
+pub(crate) fn clipped_moves(values: &[f64]) -> Vec<f64> {
     let moves: Vec<_> = values.windows(2).map(|pair| pair[1] - pair[0]).collect();
     let drift = metrics::mean(&moves).unwrap_or(0.0);
     let distance = metrics::mae(&moves, &vec![drift; moves.len()]).unwrap_or(0.0);

@@ -2,7 +2,7 @@ use control::Effort;
 
 /// One series to forecast.
 #[derive(Debug, Clone)]
-pub struct Request<'a> {
+pub struct SeriesInput<'a> {
     /// Its values on a regular grid, with NaN where one is missing.
     pub values: &'a [f64],
     /// The season lengths that its calendar suggests, if it has one.
@@ -11,7 +11,7 @@ pub struct Request<'a> {
     pub year: Option<f64>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> SeriesInput<'a> {
     /// A series with no calendar.
     pub fn undated(values: &'a [f64]) -> Self {
         Self { values, seasons: Vec::new(), year: None }

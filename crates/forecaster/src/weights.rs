@@ -4,14 +4,29 @@ use std::ops::Range;
 
 use classical::Method;
 
-use crate::backtest::Case;
 use crate::parts::{OWN, SHARED, SLOTS};
 
 /// A share for each slot. They sum to 1.
 pub(crate) type Weights = [f64; SLOTS];
 
-/// Errors past this many yardsticks count no more, so that one wild point does not set the weights.
-const WILDEST: f64 = 8.0;
+/// Errors past this many error scales count no more, so that one wild point does not set the
+/// weights.
+const LOSS_CAP: f64 = 8.0;
+
+/// One forecast of one unseen point, by every part.
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    /// How many values were known.
+    pub(crate) known: u32,
+    /// How far ahead the point was.
+    pub(crate) step: u32,
+    /// For how many origins it stands, where far steps are forecast from only some.
+    pub(crate) stands_for: u32,
+    /// The error scale for such a forecast.
+    pub(crate) unit: f64,
+    /// Each part's forecast less the value, in that unit. An absent part has the error scale's.
+    pub(crate) errors: [f32; SLOTS],
+}
 
 /// The odds before any evidence. Dynamic Theta and exponential smoothing lead, as the methods with
 /// the best record on short series.
@@ -39,7 +54,7 @@ pub(crate) fn barely_seasonal() -> Weights {
     })
 }
 
-/// The blend's error on one case, in yardsticks.
+/// The blend's error on one case, in error scales.
 pub(crate) fn error(weights: &Weights, case: &Case) -> f64 {
     weights.iter().zip(case.errors).map(|(weight, error)| weight * f64::from(error)).sum()
 }
@@ -85,9 +100,9 @@ fn stack(
 ) -> Weights {
     let worth: Vec<_> = cases
         .iter()
-        .map(|case| worth(case) / (error(prior, case).abs() / WILDEST).max(1.0))
+        .map(|case| worth(case) / (error(prior, case).abs() / LOSS_CAP).max(1.0))
         .collect();
-    let prior = over_the_bar(prior, cases, &worth, judged);
+    let prior = without_weak_machines(prior, cases, &worth, judged);
     let rate = (2.0 / evidence).min(0.5);
     let (mut weights, mut pull, mut total) = (prior, [0.0; SLOTS], [0.0; SLOTS]);
     for round in 1..=((5.0 / rate) as u32).min(150) {
@@ -116,7 +131,12 @@ fn stack(
 }
 
 /// `prior` without those `judged` machines that forecast worse than the classical methods did on average.
-fn over_the_bar(prior: &Weights, cases: &[&Case], worth: &[f64], judged: Range<usize>) -> Weights {
+fn without_weak_machines(
+    prior: &Weights,
+    cases: &[&Case],
+    worth: &[f64],
+    judged: Range<usize>,
+) -> Weights {
     let loss = |slot: usize| {
         cases.iter().zip(worth).map(|(case, w)| w * f64::from(case.errors[slot].abs())).sum::<f64>()
     };

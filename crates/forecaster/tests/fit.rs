@@ -12,8 +12,8 @@ fn quick() -> Settings {
 }
 
 fn fit_all(series: &[Vec<f64>], settings: &Settings) -> Findings {
-    let requests: Vec<_> = series.iter().map(|values| Request::undated(values)).collect();
-    fit(&requests, settings, &Monitor::default())
+    let inputs: Vec<_> = series.iter().map(|values| SeriesInput::undated(values)).collect();
+    fit(&inputs, settings, &Monitor::default())
 }
 
 fn fit_one(values: &[f64], settings: &Settings) -> Finding {
@@ -37,7 +37,7 @@ fn a_machine_finds_the_tent_map_that_no_linear_method_can() {
     let found = fit_one(&series[..400], &Settings { horizon: 1, ..Settings::default() });
     assert_eq!(found.evidence.verdict, Verdict::Law);
     assert!(found.evidence.forecaster.mae.unwrap() < 0.3 * found.evidence.last_value.mae.unwrap());
-    assert!((found.outlook.values[0] - series[400]).abs() < 1.0);
+    assert!((found.forecast.values[0] - series[400]).abs() < 1.0);
     assert!(found.model.parts()[0].regimes.len() > 1);
 }
 
@@ -125,7 +125,7 @@ fn among_many_walks_the_bands_cover_and_one_unusable_series_costs_nothing() {
     let found = fit_all(&known, &quick());
     for chance in [0.8, 0.95] {
         let held = |(finding, walk): (&Finding, &Vec<f64>)| {
-            let bands = (0..6).map(|step| finding.outlook.band(step, chance));
+            let bands = (0..6).map(|step| finding.forecast.band(step, chance));
             bands
                 .zip(&walk[40..])
                 .filter(|([low, high], value)| (low..=high).contains(value))
@@ -149,7 +149,7 @@ fn a_law_too_faint_for_any_one_series_is_learned_across_them() {
     let found = fit_all(&known, &Settings { horizon: 1, ..quick() });
     let pairs = || found.series.iter().flatten().zip(&whole);
     let ours: f64 =
-        pairs().map(|(finding, walk)| (finding.outlook.values[0] - walk[14]).abs()).sum();
+        pairs().map(|(finding, walk)| (finding.forecast.values[0] - walk[14]).abs()).sum();
     let last: f64 = whole.iter().map(|walk| (walk[13] - walk[14]).abs()).sum();
     assert!(!found.shared.is_empty() && ours < 0.8 * last, "{}", ours / last);
 }
@@ -161,10 +161,10 @@ fn gaps_keep_a_season_in_phase_and_so_does_a_later_start() {
     [0, 31, 32, 60].into_iter().for_each(|gap| series[gap] = f64::NAN);
     let found = fit_one(&series, &quick());
     assert_eq!(found.model.season(), Season { length: 5, source: SeasonSource::Data });
-    let later = found.model.outlook(&[], &series[42..], 42, 6).unwrap();
-    for outlook in [&found.outlook, &later] {
+    let later = found.model.forecast(&[], &series[42..], 42, 6).unwrap();
+    for forecast in [&found.forecast, &later] {
         assert!(
-            outlook
+            forecast
                 .values
                 .iter()
                 .zip(83..)
@@ -187,14 +187,14 @@ fn daily_data_keeps_both_its_week_and_its_year_also_from_a_few_late_rows() {
     };
     let values: Vec<_> =
         noise(1500).iter().enumerate().map(|(day, noise)| truth(day) + noise).collect();
-    let request = Request { values: &values, seasons: vec![7, 365], year: Some(365.25) };
+    let request = SeriesInput { values: &values, seasons: vec![7, 365], year: Some(365.25) };
     let settings = Settings { horizon: 200, ..quick() };
     let found = fit(&[request], &settings, &Monitor::default()).series.remove(0).unwrap();
-    let late = found.model.outlook(&[], &values[1490..], 1490, 200).unwrap();
+    let late = found.model.forecast(&[], &values[1490..], 1490, 200).unwrap();
     let expected: Vec<_> = (1500..1700).map(truth).collect();
-    for outlook in [&found.outlook, &late] {
-        assert!(metrics::mae(&expected, &outlook.values).unwrap() < 5.0);
-        assert!(outlook.spread() > 1.5);
+    for forecast in [&found.forecast, &late] {
+        assert!(metrics::mae(&expected, &forecast.values).unwrap() < 5.0);
+        assert!(forecast.spread() > 1.5);
     }
 }
 
@@ -203,13 +203,13 @@ fn steady_growth_two_bare_cycles_and_a_late_shock_are_forecast_sensibly() {
     let growth = |at: usize| 100.0 * libm::pow(1.08, at as f64);
     let series: Vec<_> =
         noise(50).iter().enumerate().map(|(at, e)| growth(at) * (1.0 + e / 300.0)).collect();
-    assert!((fit_one(&series, &quick()).outlook.values[5] / growth(55) - 1.0).abs() < 0.05);
+    assert!((fit_one(&series, &quick()).forecast.values[5] / growth(55) - 1.0).abs() < 0.05);
 
     let quarters =
         fit_one(&[100.0, 120.0, 90.0, 200.0].repeat(2), &Settings { season: Some(4), ..quick() });
-    assert!(quarters.outlook.values[2] < 105.0 && quarters.outlook.values[3] > 185.0);
+    assert!(quarters.forecast.values[2] < 105.0 && quarters.forecast.values[3] > 185.0);
 
-    let [low, high] = fit_one(&[noise(80), vec![200.0]].concat(), &quick()).outlook.band(0, 0.95);
+    let [low, high] = fit_one(&[noise(80), vec![200.0]].concat(), &quick()).forecast.band(0, 0.95);
     assert!(low < 0.0 && high > 200.0, "{low} to {high}");
 }
 
@@ -218,8 +218,8 @@ fn a_series_that_is_mostly_zero_is_unlikely_to_rise_from_it() {
     let mut series: Vec<_> =
         noise(200).iter().map(|&value| if value == 3.0 { 5.0 } else { 0.0 }).collect();
     series.push(0.0);
-    let outlook = fit_one(&series, &quick()).outlook;
-    assert!(outlook.p_up(0) < 0.25 && outlook.values[0] < 1.0, "{outlook:?}");
+    let forecast = fit_one(&series, &quick()).forecast;
+    assert!(forecast.p_up(0) < 0.25 && forecast.values[0] < 1.0, "{outlook:?}");
 }
 
 #[test]
@@ -238,16 +238,16 @@ fn a_prediction_uses_earlier_rows_only() {
 fn a_constant_a_line_and_four_points_get_what_they_should() {
     let constant = fit_one(&[0.3; 50], &quick());
     assert_eq!(
-        (&constant.outlook.values, constant.outlook.band(5, 0.95)),
+        (&constant.forecast.values, constant.forecast.band(5, 0.95)),
         (&vec![0.3; 6], [0.3; 2])
     );
     assert_eq!(constant.evidence.verdict, Verdict::Luck);
 
     let line = fit_one(&Vec::from_iter((0..60).map(|at| 0.1 * f64::from(at))), &quick());
-    assert!((line.outlook.values[5] - 6.5).abs() < 0.02 && line.evidence.verdict == Verdict::Luck);
+    assert!((line.forecast.values[5] - 6.5).abs() < 0.02 && line.evidence.verdict == Verdict::Luck);
 
     let short = fit_one(&[10.0, 12.0, 11.0, 13.0], &quick());
-    let [low, high] = short.outlook.band(0, 0.95);
+    let [low, high] = short.forecast.band(0, 0.95);
     assert!(
         short.evidence.verdict == Verdict::TooShort && low < 8.0 && (16.0..50.0).contains(&high)
     );
@@ -260,7 +260,7 @@ fn scale_changes_no_verdict_and_hardly_any_digit() {
     for scale in [1e-200, 1e200] {
         let scaled = fit_one(&Vec::from_iter(series.iter().map(|value| value * scale)), &quick());
         assert_eq!(scaled.evidence.verdict, plain.evidence.verdict);
-        assert!((scaled.outlook.values[0] / scale - plain.outlook.values[0]).abs() < 1.0);
+        assert!((scaled.forecast.values[0] / scale - plain.forecast.values[0]).abs() < 1.0);
     }
 }
 
@@ -290,11 +290,11 @@ proptest! {
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
         prop_assert!(found.model.is_valid());
         prop_assert!((found.model.parts().iter().map(|part| part.weight).sum::<f64>() - 1.0).abs() < 1e-9);
-        let path = found.outlook.path(&mut walk_gen::stream(0, 0));
-        for (step, &value) in found.outlook.values.iter().enumerate() {
-            let [low, high] = found.outlook.band(step, 0.95);
+        let path = found.forecast.path(&mut walk_gen::stream(0, 0));
+        for (step, &value) in found.forecast.values.iter().enumerate() {
+            let [low, high] = found.forecast.band(step, 0.95);
             prop_assert!([floor, low, value, high, 1e9 * scale].is_sorted(), "{low:e} {value:e} {high:e} {:?}", found.model.parts());
-            prop_assert!((0.0..=1.0).contains(&found.outlook.p_up(step)) && path[step].is_finite());
+            prop_assert!((0.0..=1.0).contains(&found.forecast.p_up(step)) && path[step].is_finite());
         }
     }
 }

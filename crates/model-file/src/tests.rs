@@ -34,9 +34,9 @@ fn a_version_1_forecaster_opens_whole() {
     assert_eq!((shared.len(), series.len()), (8, 10));
     // It was fitted to walks that keep their direction, with a season of 4 on top.
     let forecaster = &series["1"].forecaster;
-    let outlook = forecaster.outlook(&shared, &RISE, 0, 1).unwrap();
+    let forecast = forecaster.forecast(&shared, &RISE, 0, 1).unwrap();
     assert_eq!(
-        (forecaster.season().length, format!("{:.3}", outlook.values[0])),
+        (forecaster.season().length, format!("{:.3}", forecast.values[0])),
         (4, "133.937".into())
     );
 }
@@ -121,7 +121,7 @@ proptest! {
                 }
                 Ok(Model::Forecast(Forecasters { shared, series, .. })) => {
                     for one in series.values() {
-                        prop_assert_eq!(one.forecaster.outlook(&shared, &RISE, 0, 3).unwrap().values.len(), 3);
+                        prop_assert_eq!(one.forecaster.forecast(&shared, &RISE, 0, 3).unwrap().values.len(), 3);
                     }
                 }
                 Ok(Model::Equation(SavedEquation { formula, inputs })) => {

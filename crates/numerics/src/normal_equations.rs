@@ -17,8 +17,8 @@ impl NormalEquations {
         Self { regressors, sums: vec![0.0; (regressors + 1) * (regressors + 2) / 2] }
     }
 
-    /// Equations whose sum of the products of columns `i` and `j` is `sum(i, j)`, where `i ≥ j`. The
-    /// response is the column after the regressors.
+    /// Equations whose sum of the products of columns `i` and `j` is `sum(i, j)`, where `i ≥ j`.
+    /// The response is the column after the regressors.
     #[inline]
     pub fn from_sums(regressors: usize, sum: impl Fn(usize, usize) -> f64) -> Self {
         let mut sums = Vec::with_capacity((regressors + 1) * (regressors + 2) / 2);
@@ -64,7 +64,8 @@ impl NormalEquations {
         solution.iter().all(|coefficient| coefficient.is_finite()).then_some(solution)
     }
 
-    /// The least value of that sum on the first 1, 2, … columns, for as long as they are determined.
+    /// The least value of that sum on the first 1, 2, … columns, for as long as they are
+    /// determined.
     pub fn nested_errors(mut self, ridge: f64) -> impl Iterator<Item = f64> {
         let total = self.projection(self.regressors);
         (0..self.factorise(ridge)).scan(total, move |left, j| {
@@ -73,8 +74,8 @@ impl NormalEquations {
         })
     }
 
-    /// Overwrites the sums with Cholesky's factor, up to the first singular column. Returns how many
-    /// columns that is.
+    /// Overwrites the sums with Cholesky's factor, up to the first singular column. Returns how
+    /// many columns that is.
     fn factorise(&mut self, ridge: f64) -> usize {
         let mut explained = vec![0.0; self.sums.len()];
         let (mut sums, mut explained) = (&mut self.sums[..], &mut explained[..]);

@@ -7,7 +7,8 @@ fn rounded(value: f64) -> f64 {
     crate::round_to_digits(value, 6)
 }
 
-/// The chance that Student's t on `dof` degrees of freedom is above `t`, or `least` if that is more.
+/// The chance that Student's t on `dof` degrees of freedom is above `t`, or `least` if that is
+/// more.
 pub fn student(t: f64, dof: usize, least: f64) -> f64 {
     let distribution = StudentsT::new(0.0, 1.0, dof as f64);
     rounded(distribution.map_or(1.0, |student| student.sf(t.clamp(-1e100, 1e100))).max(least))

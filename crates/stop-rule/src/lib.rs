@@ -1,11 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod baseline;
-mod board;
 mod decimal;
 mod episodes;
 mod finding;
 mod inputs;
+mod matrix;
 mod policy;
 mod search;
 mod selection;

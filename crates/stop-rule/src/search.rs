@@ -1,4 +1,4 @@
-//! One evolution of rules on a board.
+//! One evolution of rules on a matrix.
 
 use std::cmp::Reverse;
 
@@ -7,7 +7,7 @@ use evo_engine::{Evolution, Limits, Parents, Problem, Scheme, Score, Stream};
 use linear_cnf::{Bits, Firing, Form, Mutator, Perceptron, Rule};
 use rand::RngExt;
 
-use crate::board::Board;
+use crate::matrix::EpisodeMatrix;
 
 /// How a population breeds.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,23 +39,24 @@ pub(crate) struct Genome {
     firing: Firing,
 }
 
-/// The mean payoff less the charges for complexity and scatter; then, between equals, the simpler rule.
+/// The mean payoff less the penalties for complexity and scatter; then, between equals, the simpler
+/// rule.
 pub(crate) type Fitness = (Score, Reverse<u32>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
-    pub(crate) board: &'a Board,
+    pub(crate) matrix: &'a EpisodeMatrix,
     pub(crate) form: Form,
     pub(crate) inputs: usize,
     pub(crate) max_size: usize,
     pub(crate) max_terms: usize,
     pub(crate) breeding: Breeding,
     /// What each point of [`complexity`] costs in mean payoff.
-    pub(crate) charge: f64,
+    pub(crate) complexity_penalty: f64,
     /// What each unit of the payoffs' standard deviation costs.
-    pub(crate) caution: f64,
+    pub(crate) risk_penalty: f64,
     /// A rule to start from.
-    pub(crate) founder: Option<&'a Rule>,
+    pub(crate) start: Option<&'a Rule>,
 }
 
 impl Search<'_> {
@@ -77,7 +78,7 @@ impl Search<'_> {
 
     fn mutator(&self) -> Mutator<'_> {
         let Self { inputs, max_size, .. } = *self;
-        Mutator { columns: &self.board.columns, inputs, max_size, reach: self.breeding.reach }
+        Mutator { columns: &self.matrix.columns, inputs, max_size, reach: self.breeding.reach }
     }
 }
 
@@ -88,7 +89,7 @@ impl Problem for Search<'_> {
 
     fn spawn(&self, rng: &mut Stream) -> Genome {
         let fresh = || Rule::single(self.form, self.mutator().perceptron(rng));
-        Genome { rule: self.founder.cloned().unwrap_or_else(fresh), firing: Firing::default() }
+        Genome { rule: self.start.cloned().unwrap_or_else(fresh), firing: Firing::default() }
     }
 
     fn breed(&self, parents: &Parents<Self>, child: &mut Genome, rng: &mut Stream) {
@@ -106,10 +107,11 @@ impl Problem for Search<'_> {
     }
 
     fn evaluate(&self, genome: &mut Genome, fires: &mut Bits, _: &mut Stream) -> Fitness {
-        genome.firing.update(&genome.rule, &self.board.columns);
+        genome.firing.update(&genome.rule, &self.matrix.columns);
         genome.firing.combine(&genome.rule, fires);
-        let (complexity, (mean, deviation)) = (complexity(&genome.rule), self.board.value(fires));
-        let score = mean - self.caution * deviation - self.charge * f64::from(complexity);
+        let (complexity, (mean, deviation)) = (complexity(&genome.rule), self.matrix.value(fires));
+        let score =
+            mean - self.risk_penalty * deviation - self.complexity_penalty * f64::from(complexity);
         (Score::new(score), Reverse(complexity))
     }
 }

@@ -6,24 +6,25 @@ use linear_cnf::{Bits, Firing, Rule};
 use metrics::Sample;
 use rayon::prelude::*;
 
-use crate::board::Board;
 use crate::episodes::Parts;
 use crate::inputs::Inputs;
+use crate::matrix::EpisodeMatrix;
 use crate::search::{Search, terms};
 use crate::{Baseline, Breeding, Policy, Settings};
 
 /// The generations of each search, at the normal effort.
 const GENERATIONS: usize = 120;
-/// What the searches for each size charge for a point of complexity, in standard errors of a typical
-/// rule's mean payoff. No one charge suits all data, so validation chooses among their results.
-const CHARGES: [f64; 5] = [0.01, 0.01, 0.02, 0.04, 0.1];
+/// What the searches for each size take off for a point of complexity, in standard errors of a
+/// typical rule's mean payoff. No one penalty suits all data, so validation chooses among their
+/// results.
+const COMPLEXITY_PENALTIES: [f64; 5] = [0.01, 0.01, 0.02, 0.04, 0.1];
 /// A larger rule must lead by this many standard errors over training and validation together,
 /// which is more than selection alone tends to give it, ...
 const CLEAR_LEAD: f64 = 2.5;
 /// ... and by this many on validation alone.
 const CONFIRMED_LEAD: f64 = 0.5;
 
-/// The inputs for some episodes, and the boards and searches on them.
+/// The inputs for some episodes, and the matrices and searches on them.
 struct Trainer<'a> {
     settings: &'a Settings,
     inputs: Inputs,
@@ -41,39 +42,45 @@ impl<'a> Trainer<'a> {
         Self { settings, inputs, centre, level_varies }
     }
 
-    fn board(&self, episodes: &[&[f64]], horizon: Option<usize>) -> Board {
-        Board::new(episodes, horizon, &self.inputs, self.centre, &self.settings.task)
+    fn matrix(&self, episodes: &[&[f64]], horizon: Option<usize>) -> EpisodeMatrix {
+        EpisodeMatrix::new(episodes, horizon, &self.inputs, self.centre, &self.settings.task)
     }
 
     /// A search from nothing, without the original's level.
-    fn search<'b>(&self, board: &'b Board, charge: f64) -> Search<'b> {
+    fn search<'b>(&self, matrix: &'b EpisodeMatrix, complexity_penalty: f64) -> Search<'b> {
         let Settings { form, max_size, .. } = *self.settings;
         let (inputs, breeding) = (self.inputs.level(), Breeding::default());
         Search {
-            board,
+            matrix,
             form,
             inputs,
             max_size,
             max_terms: usize::MAX,
             breeding,
-            charge,
-            caution: board.caution(),
-            founder: None,
+            complexity_penalty,
+            risk_penalty: matrix.risk_penalty(),
+            start: None,
         }
     }
 
-    /// The best rule of each size at each charge, given as multiples of the search's own.
+    /// The best rule of each size at each penalty, given as multiples of the search's own.
     fn grow(&self, search: Search, seed: u64, monitor: &Monitor) -> Vec<Rule> {
         let (mut rules, mut leader) = (Vec::new(), None);
         for max_size in 1..=self.settings.max_size {
-            let island = |(island, charge): (usize, f64)| {
+            let island = |(island, complexity_penalty): (usize, f64)| {
                 // One search starts from nothing, in case the best smaller rule is a dead end.
-                let founder = leader.as_ref().filter(|_| island > 0);
+                let start = leader.as_ref().filter(|_| island > 0);
                 let seed = derive_seed(derive_seed(seed, max_size as u64), island as u64);
-                let search = Search { max_size, founder, charge: charge * search.charge, ..search };
+                let search = Search {
+                    max_size,
+                    start,
+                    complexity_penalty: complexity_penalty * search.complexity_penalty,
+                    ..search
+                };
                 search.run(seed, self.settings.effort.scale(GENERATIONS), monitor, |_| {})
             };
-            let found: Vec<_> = CHARGES.into_par_iter().enumerate().map(island).collect();
+            let found: Vec<_> =
+                COMPLEXITY_PENALTIES.into_par_iter().enumerate().map(island).collect();
             leader = found.iter().max_by_key(|found| found.1).map(|found| found.0.clone());
             rules.extend(found.into_iter().map(|found| found.0));
         }
@@ -86,13 +93,13 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     let training = &parts.seen[..parts.training];
     let trainer = Trainer::new(training, settings);
     let (level, families) = (trainer.inputs.level(), 1 + usize::from(trainer.level_varies));
-    monitor.stage("Evolving rules", families * settings.max_size * CHARGES.len() + 1);
+    monitor.stage("Evolving rules", families * settings.max_size * COMPLEXITY_PENALTIES.len() + 1);
     let stderr =
         |episodes| parts.estimate(&Baseline::FirstAbove.payoffs(&settings.task, episodes)).stderr;
 
     let mut candidates = {
-        let board = trainer.board(training, parts.horizon);
-        let search = trainer.search(&board, stderr(training));
+        let matrix = trainer.matrix(training, parts.horizon);
+        let search = trainer.search(&matrix, stderr(training));
         let family = |inputs| {
             trainer.grow(
                 Search { inputs, ..search },
@@ -105,15 +112,15 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     candidates.sort_by_key(|rule| (terms(rule), rule.size(), rule.inputs_needed() > level));
     candidates.dedup();
 
-    let board = trainer.board(&parts.seen, parts.horizon);
-    let chosen = choose(&candidates, &board, parts);
+    let matrix = trainer.matrix(&parts.seen, parts.horizon);
+    let chosen = choose(&candidates, &matrix, parts);
     let (max_size, inputs) = (chosen.size(), chosen.inputs_needed().max(level));
     let tuning = Search {
         max_size,
         inputs,
         max_terms: terms(chosen),
-        founder: Some(chosen),
-        ..trainer.search(&board, CHARGES[0] * stderr(&parts.seen))
+        start: Some(chosen),
+        ..trainer.search(&matrix, COMPLEXITY_PENALTIES[0] * stderr(&parts.seen))
     };
     let (rule, _) = tuning.run(
         derive_seed(settings.seed, 0),
@@ -126,13 +133,13 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
 }
 
 /// The first of the candidates that no later one clearly beats.
-fn choose<'a>(candidates: &'a [Rule], board: &Board, parts: &Parts) -> &'a Rule {
+fn choose<'a>(candidates: &'a [Rule], matrix: &EpisodeMatrix, parts: &Parts) -> &'a Rule {
     let payoffs = |rule| {
         let (mut firing, mut fires) = (Firing::default(), Bits::new());
-        firing.update(rule, &board.columns);
+        firing.update(rule, &matrix.columns);
         firing.combine(rule, &mut fires);
-        let handicap = board.caution() * board.value(&fires).1;
-        board.payoffs(&fires).iter().map(|payoff| payoff - handicap).collect::<Vec<_>>()
+        let handicap = matrix.risk_penalty() * matrix.value(&fires).1;
+        matrix.payoffs(&fires).iter().map(|payoff| payoff - handicap).collect::<Vec<_>>()
     };
     let is_beaten = |&at: &usize| {
         let own = payoffs(&candidates[at]);
@@ -159,8 +166,8 @@ pub fn learning_curves(
     monitor: &Monitor,
 ) -> Vec<Vec<f64>> {
     let trainer = Trainer::new(episodes, settings);
-    let board = trainer.board(episodes, None);
-    let search = Search { breeding, caution: 0.0, ..trainer.search(&board, 0.0) };
+    let matrix = trainer.matrix(episodes, None);
+    let search = Search { breeding, risk_penalty: 0.0, ..trainer.search(&matrix, 0.0) };
     let curve = |run| {
         let (seed, mut curve) = (derive_seed(settings.seed, run), Vec::new());
         search.run(seed, generations, monitor, |(score, _)| curve.push(score.value()));

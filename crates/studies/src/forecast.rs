@@ -3,7 +3,7 @@
 use control::{Effort, Monitor};
 use decision_machine::Split;
 use evo_engine::derive_seed;
-use forecaster::{Request, Verdict};
+use forecaster::{SeriesInput, Verdict};
 use rayon::prelude::*;
 use report::{Cell, Document, Table};
 use views::row;
@@ -88,9 +88,9 @@ fn trial(process: Process, seed: u64) -> Result<Trial, Error> {
         decision_machine::run(&Split::new(&series, &settings)?, &settings, &Monitor::default());
 
     let settings = forecaster::Settings { seed, horizon: settings.horizon, ..Default::default() };
-    let request = Request::undated(&series[..KNOWN]);
+    let request = SeriesInput::undated(&series[..KNOWN]);
     let finding = forecaster::fit(&[request], &settings, &Monitor::default()).series.remove(0)?;
-    let ours = metrics::mae(&series[KNOWN..], &finding.outlook.values);
+    let ours = metrics::mae(&series[KNOWN..], &finding.forecast.values);
     let maes =
         [ours, paper.verification.average.errors.mae, paper.verification.last_value.errors.mae];
     Ok(Trial {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use control::Monitor;
-use forecaster::{Outlook, Request, Settings};
+use forecaster::{Forecast, SeriesInput, Settings};
 use metrics::Sample;
 use report::{Cell, Table};
 use views::row;
@@ -46,10 +46,14 @@ pub(super) fn run(peers: Option<&Peers>) -> anyhow::Result<Vec<Table>> {
 pub(super) fn forecast<'a>(
     series: impl Iterator<Item = &'a Vec<f64>>,
     settings: &Settings,
-) -> Vec<Outlook> {
-    let requests: Vec<_> = series.map(|values| Request::undated(values)).collect();
+) -> Vec<Forecast> {
+    let requests: Vec<_> = series.map(|values| SeriesInput::undated(values)).collect();
     let found = forecaster::fit(&requests, settings, &Monitor::default());
-    found.series.into_iter().map(|finding| finding.expect("the series is usable").outlook).collect()
+    found
+        .series
+        .into_iter()
+        .map(|finding| finding.expect("the series is usable").forecast)
+        .collect()
 }
 
 /// Each series' MASE, sMAPE and two coverages, and the seconds that they all took.
@@ -67,10 +71,10 @@ fn compete(name: &str, peers: &Peers, table: &mut Table) -> anyhow::Result<()> {
             season: Some(season),
             ..Settings::default()
         };
-        let (outlooks, seconds) =
+        let (forecasts, seconds) =
             timed(1, || forecast(series.iter().map(|one| &one.past), &settings))?;
         let scores =
-            series.iter().zip(&outlooks).map(|(one, o)| one.score(season, &o.values, Some(o)));
+            series.iter().zip(&forecasts).map(|(one, o)| one.score(season, &o.values, Some(o)));
         all.scores.extend(scores.clone());
         tenth.scores.extend(scores.step_by(PEER_STRIDE));
         *all.seconds.get_or_insert(0.0) += seconds;
@@ -116,13 +120,13 @@ fn statsforecast(
 }
 
 impl Entry {
-    fn score(&self, season: usize, forecast: &[f64], bands: Option<&Outlook>) -> [f64; 4] {
+    fn score(&self, season: usize, forecast: &[f64], bands: Option<&Forecast>) -> [f64; 4] {
         let (past, future, steps) = (&self.past, &self.future, self.future.len() as f64);
         let mase = metrics::mase(future, forecast, past, season).unwrap_or(f64::NAN);
         let smape = metrics::smape(future, forecast).unwrap_or(f64::NAN);
         let covers = |chance| {
-            bands.map_or(f64::NAN, |outlook| {
-                let bands = (0..future.len()).map(|step| outlook.band(step, chance));
+            bands.map_or(f64::NAN, |forecast| {
+                let bands = (0..future.len()).map(|step| forecast.band(step, chance));
                 let held = future
                     .iter()
                     .zip(bands)

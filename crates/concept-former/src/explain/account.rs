@@ -6,9 +6,9 @@ use control::Monitor;
 use metrics::Partition;
 
 use super::classifier::{Case, Classifier};
+use super::expr::Literal;
 use super::learner::{Cost, Learner, Limits};
 use super::list::{Categories, DecisionList};
-use super::sketch::Literal;
 use crate::construction::{Constructions, Id};
 use crate::domain::Evaluator;
 use crate::rules::Shape;
@@ -74,7 +74,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// A short rule for each category alone, where one beats "never".
-    pub(super) fn portraits(&self) -> (Constructions, Vec<Case>) {
+    pub(super) fn one_vs_rest_rules(&self) -> (Constructions, Vec<Case>) {
         let Labels { names, categories, .. } = self.labels;
         let rules =
             Categories::new(&self.learner, categories, names.len()).alone(self.limits.short());
@@ -87,7 +87,7 @@ impl<'a> Explainer<'a> {
 
     fn cases(&self, rules: &[(u32, Literal)], steps: &mut Constructions) -> Vec<Case> {
         let case = |(label, rule): &(u32, Literal)| Case {
-            concept: rule.sketch.build(&self.theory.steps, steps),
+            concept: rule.expr.build(&self.theory.steps, steps),
             key: 1,
             label: *label,
         };

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use fearless_simd::{Level, dispatch};
 use numerics::bits::{self, Bits};
 
-use super::sketch::{Literal, Sketch};
+use super::expr::{ConceptExpr, Literal};
 use crate::construction::Given;
 use crate::domain::Evaluator;
 use crate::table::{Comparison, Table, Test};
@@ -29,10 +29,10 @@ pub(super) struct Clause<'a> {
 }
 
 impl Clause<'_> {
-    pub(super) fn sketch(&self) -> Sketch {
+    pub(super) fn expr(&self) -> ConceptExpr {
         match &self.literals[..] {
-            [only] => only.sketch.clone(),
-            all => Sketch::All(all.iter().map(|literal| literal.sketch.clone()).collect()),
+            [only] => only.expr.clone(),
+            all => ConceptExpr::All(all.iter().map(|literal| literal.expr.clone()).collect()),
         }
     }
 }
@@ -170,8 +170,8 @@ impl<'a> Beam<'a> {
     /// Moves each threshold in turn from its quantile to the cut with the most `merit`.
     pub(super) fn refine(&self, clause: &mut Clause, merit: impl Fn(Hits) -> f64) {
         for at in (0..clause.literals.len()).rev() {
-            let Sketch::Given(Given::OfEntity(test) | Given::OfPart(test)) =
-                clause.literals[at].sketch
+            let ConceptExpr::Given(Given::OfEntity(test) | Given::OfPart(test)) =
+                clause.literals[at].expr
             else {
                 continue;
             };
@@ -183,7 +183,7 @@ impl<'a> Beam<'a> {
             if let Some((level, _)) = better {
                 let place = if self.arity == 1 { Given::OfEntity } else { Given::OfPart };
                 let given = place(Test { level, ..test });
-                let literal = Literal::new(Sketch::Given(given), self.evaluator.given(given));
+                let literal = Literal::new(ConceptExpr::Given(given), self.evaluator.given(given));
                 clause.literals[at] = Cow::Owned(literal);
                 *clause = self.clause(std::mem::take(&mut clause.literals));
             }

@@ -5,7 +5,7 @@ use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
 use super::beam::{Beam, Clause, Hits};
-use super::sketch::{Literal, Sketch};
+use super::expr::{ConceptExpr, Literal};
 use crate::Theory;
 use crate::construction::{Given, Id, MAX_SIZE, Step};
 use crate::domain::Evaluator;
@@ -27,7 +27,7 @@ pub(super) struct Limits {
 
 impl Limits {
     /// A greedy look, to judge how easy a category is.
-    pub(super) const GLANCE: Self = Self { size: 11, clauses: 1, width: 1 };
+    pub(super) const GREEDY: Self = Self { size: 11, clauses: 1, width: 1 };
 
     /// For an explanation's rules.
     pub(super) fn full(effort: Effort) -> Self {
@@ -36,7 +36,7 @@ impl Limits {
 
     /// For one conjunction of up to four tests.
     pub(super) fn short(self) -> Self {
-        Self { width: self.width, ..Self::GLANCE }
+        Self { width: self.width, ..Self::GREEDY }
     }
 }
 
@@ -96,7 +96,7 @@ impl<'a> Learner<'a> {
         let properties: Vec<_> = concepts.iter().filter(is_new).take(PROPERTIES).collect();
         families[0].par_extend(properties.into_par_iter().map(|&id| {
             let known =
-                Literal::new(Sketch::Known(id, steps.size(id)), evaluator.concept(steps, id));
+                Literal::new(ConceptExpr::Known(id, steps.size(id)), evaluator.concept(steps, id));
             vec![known.negated(world.entities()), known]
         }));
         Self { evaluator, table: theory.domain.table(), families }
@@ -115,7 +115,7 @@ impl<'a> Learner<'a> {
         for _ in 0..limits.clauses {
             let (members, others) =
                 (bits::both(members, &uncovered), bits::both(others, &uncovered));
-            let spent = kept.iter().map(|clause: &Sketch| clause.size() + 2).sum::<usize>();
+            let spent = kept.iter().map(|clause: &ConceptExpr| clause.size() + 2).sum::<usize>();
             let overhead = if kept.is_empty() { 0 } else { spent + 2 };
             let room = limits.size.saturating_sub(overhead);
             let about_parts = self.about_parts([&members, &others], limits.width, room);
@@ -137,7 +137,7 @@ impl<'a> Learner<'a> {
             let (Some(last), Some(strict)) = (cheapest(1), cheapest(4)) else { break };
             let mut table = bits::without(&uncovered, &last.table);
             bits::negate(&mut table, self.evaluator.world.entities());
-            let rule = Literal::new(Sketch::any([&kept[..], &[last.sketch()]].concat()), table);
+            let rule = Literal::new(ConceptExpr::any([&kept[..], &[last.expr()]].concat()), table);
             let wrong = missed - last.hits.members + last.hits.others + intruders;
             if Cost::new(wrong, rule.size) >= bar {
                 break;
@@ -148,7 +148,7 @@ impl<'a> Learner<'a> {
             }
             intruders += strict.hits.others;
             uncovered = bits::without(&uncovered, &strict.table);
-            kept.push(strict.sketch());
+            kept.push(strict.expr());
         }
         best
     }
@@ -170,7 +170,7 @@ impl<'a> Learner<'a> {
             beam.search(&families, width, room).into_iter().map(|clause| {
                 let mut table = Vec::new();
                 world.unary(Unary::Exists(1), Shape::Parts, &clause.table, &mut table);
-                Literal::new(Sketch::Exists(clause.sketch().into()), table)
+                Literal::new(ConceptExpr::Exists(clause.expr().into()), table)
             })
         };
         let none = search([others, members], max_size.saturating_sub(2));
@@ -184,7 +184,7 @@ fn families_of(evaluator: &Evaluator, column: &[Given]) -> Vec<Vec<Literal>> {
     let (mut families, mut at_most, mut above) = (Vec::new(), Vec::new(), Vec::new());
     for &given in column {
         let (Given::OfEntity(test) | Given::OfPart(test)) = given else { continue };
-        let literal = Literal::new(Sketch::Given(given), evaluator.given(given));
+        let literal = Literal::new(ConceptExpr::Given(given), evaluator.given(given));
         match test.comparison {
             Comparison::AtMost => at_most.push(literal),
             Comparison::Above => above.push(literal),

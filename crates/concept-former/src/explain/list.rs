@@ -4,8 +4,8 @@ use control::Monitor;
 use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
+use super::expr::Literal;
 use super::learner::{Cost, Learner, Limits};
-use super::sketch::Literal;
 
 pub(super) struct DecisionList {
     /// Each label's rule, in the order to try them.
@@ -39,11 +39,11 @@ impl<'a> Categories<'a> {
         if self.members.len() == 2 {
             return vec![vec![0, 1], vec![1, 0]];
         }
-        let glances = self.alone(Limits::GLANCE);
+        let greedy = self.alone(Limits::GREEDY);
         let mut order: Vec<_> = (0..self.members.len()).collect();
         order.sort_by_cached_key(|&label| {
             let (own, members) = (&self.members[label], bits::count(&self.members[label]));
-            let (wrong, size) = glances[label].as_ref().map_or((members, 0), |rule| {
+            let (wrong, size) = greedy[label].as_ref().map_or((members, 0), |rule| {
                 let taken = overlap(&rule.table, &self.labelled);
                 (members + taken - 2 * overlap(&rule.table, own), rule.size)
             });

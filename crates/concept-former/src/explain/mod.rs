@@ -3,10 +3,10 @@
 mod account;
 mod beam;
 mod classifier;
+mod expr;
 mod labels;
 mod learner;
 mod list;
-mod sketch;
 
 use account::Explainer;
 pub use classifier::Classifier;
@@ -105,9 +105,9 @@ impl Theory {
         let (cost, account) = explainer.account(&labels.categories, Cost::ENDLESS, monitor);
         let classifier = explainer.classifier(&account);
         let groups_by_value = classifier.sole_concept().is_some();
-        let has_portraits = !groups_by_value && labels.names.len() > 2;
+        let has_one_vs_rest = !groups_by_value && labels.names.len() > 2;
         let rules =
-            if has_portraits { self.rules(&explainer, &evaluator, labels) } else { Vec::new() };
+            if has_one_vs_rest { self.rules(&explainer, &evaluator, labels) } else { Vec::new() };
         let chance = shuffle(&explainer, labels, cost, settings.seed, monitor);
 
         let exceptions = exceptions(labels, &classifier.classify(&evaluator));
@@ -129,7 +129,7 @@ impl Theory {
     }
 
     fn rules(&self, explainer: &Explainer, evaluator: &Evaluator, labels: &Labels) -> Vec<Rule> {
-        let (steps, cases) = explainer.portraits();
+        let (steps, cases) = explainer.one_vs_rest_rules();
         let rule = |case: &classifier::Case| {
             let table = evaluator.concept(&steps, case.concept);
             let having = |is_member: bool, holds: bool| -> Vec<_> {

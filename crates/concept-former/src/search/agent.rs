@@ -9,7 +9,7 @@ use super::candidate::Candidate;
 /// Clarity, which is 1 / size, has no weight because it comes first: every agent develops the
 /// concepts of one size before any of the next.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Taste {
+pub struct InterestingnessWeights {
     /// Few other concepts categorise as it does.
     pub novelty: f32,
     /// It makes many categories.
@@ -20,7 +20,7 @@ pub struct Taste {
     pub parsimony: f32,
 }
 
-impl Taste {
+impl InterestingnessWeights {
     /// The agents that work together by default.
     pub const TEAM: [Self; 3] = [
         Self { novelty: 1.0, variety: 0.0, applicability: 1.0, parsimony: 0.0 },
@@ -53,7 +53,7 @@ impl Taste {
 
 /// Up to `count` candidates, which the agents take turns to pick from their shared finds.
 pub(super) fn pick<'a>(
-    agents: &[Taste],
+    agents: &[InterestingnessWeights],
     candidates: &[&'a Candidate],
     count: usize,
 ) -> Vec<&'a Candidate> {

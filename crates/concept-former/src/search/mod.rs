@@ -11,7 +11,7 @@ mod candidate;
 use std::ops::Range;
 
 use agenda::Task;
-pub use agent::Taste;
+pub use agent::InterestingnessWeights;
 use candidate::{Candidate, SHARDS, Shard, fingerprint};
 use control::Monitor;
 use hashbrown::HashMap;
@@ -42,7 +42,7 @@ pub(crate) struct Search<'a> {
 }
 
 /// What one task made.
-struct Yield {
+struct TaskOutput {
     candidates: Vec<Vec<Candidate>>,
     rediscoveries: Vec<(Step, Id)>,
     keys: Vec<u64>,
@@ -75,19 +75,19 @@ impl<'a> Search<'a> {
             let givens: Vec<_> = background.iter().filter(|given| given.size() == size).collect();
             let tasks = agenda::tasks(&self.picked, size, self.budget.pairs);
             let offer = |givens: &[&Given]| {
-                let mut made = Yield::new();
+                let mut made = TaskOutput::new();
                 for &&given in givens {
                     self.offer(Step::Given(given), given.shape(), &table(given), &mut made);
                 }
                 made
             };
-            let mut yields: Vec<_> = givens.par_chunks(64).map(offer).collect();
+            let mut outputs: Vec<_> = givens.par_chunks(64).map(offer).collect();
             let is_wanted = |_: &&Task| !monitor.is_halted();
-            yields.par_extend(tasks.par_iter().filter(is_wanted).map(|task| self.perform(task)));
+            outputs.par_extend(tasks.par_iter().filter(is_wanted).map(|task| self.perform(task)));
             let evaluations = givens.len() + tasks.iter().map(Task::evaluations).sum::<usize>();
             self.effort.push(self.effort.last().unwrap_or(&0) + evaluations);
 
-            let candidates = self.sift(yields);
+            let candidates = self.sift(outputs);
             self.record(&candidates);
             tracing::debug!(size, evaluations, categorisations = self.clearest.len());
             monitor.step();
@@ -115,8 +115,8 @@ impl<'a> Search<'a> {
         ids.map(|id| (Id(id), &self.tables[id as usize]))
     }
 
-    fn perform(&self, task: &Task) -> Yield {
-        let (world, mut made, mut table) = (&self.evaluator.world, Yield::new(), Vec::new());
+    fn perform(&self, task: &Task) -> TaskOutput {
+        let (world, mut made, mut table) = (&self.evaluator.world, TaskOutput::new(), Vec::new());
         match *task {
             Task::Unary(rule, shape, ref concepts) => {
                 for of in concepts.clone().map(Id) {
@@ -145,7 +145,7 @@ impl<'a> Search<'a> {
     }
 
     #[inline]
-    fn offer(&self, step: Step, shape: Shape, table: &[u64], made: &mut Yield) {
+    fn offer(&self, step: Step, shape: Shape, table: &[u64], made: &mut TaskOutput) {
         let fingerprint = fingerprint(shape, table);
         if let Some(&earlier) = self.known.get(&fingerprint) {
             if shape == Shape::Property && self.budget.notes_rediscoveries {
@@ -159,9 +159,9 @@ impl<'a> Search<'a> {
     }
 
     /// The distinct new concepts, by shard.
-    fn sift(&mut self, yields: Vec<Yield>) -> Vec<Vec<Candidate>> {
+    fn sift(&mut self, outputs: Vec<TaskOutput>) -> Vec<Vec<Candidate>> {
         let mut dealt: Vec<Vec<Vec<Candidate>>> = vec![Vec::new(); SHARDS];
-        for made in yields {
+        for made in outputs {
             self.rediscoveries.extend(made.rediscoveries);
             dealt.iter_mut().zip(made.candidates).for_each(|(pile, more)| pile.push(more));
         }
@@ -208,7 +208,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Yield {
+impl TaskOutput {
     fn new() -> Self {
         Self { candidates: vec![Vec::new(); SHARDS], rediscoveries: Vec::new(), keys: Vec::new() }
     }

@@ -6,7 +6,7 @@ use formula::normal::{Role, Sum};
 use rayon::prelude::*;
 
 use crate::LEVEL;
-use crate::judge::{Candidate, SEARCH, Sample, length, loosen, shape};
+use crate::judge::{Candidate, RANKING_FIT, Sample, length, loosen, shape};
 use crate::search::{Search, rough_weights};
 use crate::{Equation, Observations};
 
@@ -34,7 +34,7 @@ impl Shared {
             );
             let starts = previous.into_iter().chain([sum.clone()]);
             let best = starts
-                .filter_map(|start| sample.judge(start, SEARCH))
+                .filter_map(|start| sample.judge(start, RANKING_FIT))
                 .min_by(Candidate::by_rank)?;
             shared.rank += best.rank() - structure;
             shared.fits.push(Equation::fit(&best.fit.formula, slice).ok()?);

@@ -15,9 +15,9 @@ pub(crate) use relax::loosen;
 pub(crate) use sample::Sample;
 
 /// Enough to tell whether a form deserves more.
-pub(crate) const GLANCE: Patience = Patience { trials: 8, tolerance: 1e-2 };
+pub(crate) const ROUGH_FIT: Patience = Patience { trials: 8, tolerance: 1e-2 };
 /// Enough to rank it.
-pub(crate) const SEARCH: Patience = Patience { trials: 24, tolerance: 1e-4 };
+pub(crate) const RANKING_FIT: Patience = Patience { trials: 24, tolerance: 1e-4 };
 
 /// A form at its best constants on a sample.
 #[derive(Debug, Clone)]
@@ -72,14 +72,14 @@ impl Sample {
 
     /// The form with its coefficients fitted afresh, then snapped, and its brackets well placed.
     pub(crate) fn tidy(&self, sum: &Sum) -> Option<Candidate> {
-        let loose = self.judge(loosen(sum.clone().simplified()), SEARCH);
-        let mut best = loose.or_else(|| self.judge(sum.clone(), SEARCH))?;
+        let loose = self.judge(loosen(sum.clone().simplified()), RANKING_FIT);
+        let mut best = loose.or_else(|| self.judge(sum.clone(), RANKING_FIT))?;
         for _ in 0..3 {
             let before = best.rank();
             let regrouped = self.regroup(best.sum.clone());
             if regrouped != best.sum {
                 // A change of pivot leaves the rank much as it was, and may allow a snap.
-                let regrouped = self.judge(regrouped, SEARCH);
+                let regrouped = self.judge(regrouped, RANKING_FIT);
                 best = regrouped.filter(|new| new.rank() < before + 3.0).unwrap_or(best);
             }
             let regrouped = best.rank();

@@ -3,7 +3,7 @@
 use formula::Function;
 use formula::normal::{Base, Factor, Number, Role, Sum, Term};
 
-use super::{Candidate, SEARCH, Sample};
+use super::{Candidate, RANKING_FIT, Sample};
 
 /// The most constants of a relaxed form.
 const MAX_CONSTANTS: usize = 36;
@@ -40,7 +40,7 @@ impl Sample {
         let mut forms =
             [true, false].into_iter().map(|with_absent| self.relaxed(&from.sum, with_absent));
         let form = forms.find(|form| form.formula().constants().len() <= room);
-        let Some(relaxed) = form.and_then(|form| self.judge(form, SEARCH)) else {
+        let Some(relaxed) = form.and_then(|form| self.judge(form, RANKING_FIT)) else {
             return Vec::new();
         };
         let added = relaxed.fit.precisions().count().saturating_sub(from.fit.precisions().count());

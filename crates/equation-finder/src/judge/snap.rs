@@ -3,7 +3,7 @@
 use formula::Uncertainty;
 use formula::normal::{Number, Role, Sum};
 
-use super::{Candidate, SEARCH, Sample, length};
+use super::{Candidate, RANKING_FIT, Sample, length};
 
 /// A number is within error up to this many standard errors: the 0.1% level.
 const WITHIN: f64 = 3.3;
@@ -106,7 +106,7 @@ impl Sample {
         };
         let refit = |constants: &Constants, follow: bool| {
             let sum = constants.written_into(from.sum.clone(), follow);
-            self.judge(sum, SEARCH).filter(|new| new.rank() < from.rank() - 1e-6)
+            self.judge(sum, RANKING_FIT).filter(|new| new.rank() < from.rank() - 1e-6)
         };
         let mut together = start.clone();
         while let Some(&snap) = together.snaps().first() {

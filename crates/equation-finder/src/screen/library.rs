@@ -33,7 +33,7 @@ pub(crate) struct Library {
     /// Tile by tile, then row by row. Each atom has length 1, or 0 if it is unusable.
     tiles: Vec<Lanes>,
     /// By how much an atom must shrink the residuals' square to pay for its description.
-    handicaps: Vec<f32>,
+    penalties: Vec<f32>,
     pub(super) atoms: Vec<Atom>,
 }
 
@@ -99,7 +99,7 @@ fn single(x: f64) -> f32 {
     if x.abs() > NEGLIGIBLE { x as f32 } else { 0.0 }
 }
 
-/// An atom, with the handicapped share of the residual's square that it leaves.
+/// An atom, with the penalised share of the residual's square that it leaves.
 pub(crate) type Match = (f32, usize);
 
 /// The least few of the matches that it has seen.
@@ -117,8 +117,8 @@ impl Shortlist {
     }
 
     #[inline(always)]
-    fn offer(&mut self, left: Lanes, first: usize, handicaps: &[f32]) {
-        let scores = left.iter().zip(handicaps).map(|(left, handicap)| left * handicap);
+    fn offer(&mut self, left: Lanes, first: usize, penalties: &[f32]) {
+        let scores = left.iter().zip(penalties).map(|(left, penalty)| left * penalty);
         let cutoff = self.cutoff;
         if scores.clone().fold(false, |any, score| any | (score < cutoff)) {
             self.matches.extend(scores.zip(first..).filter(|&(score, _)| score < cutoff));
@@ -144,8 +144,8 @@ impl Library {
                 tile.iter_mut().zip(unit).for_each(|(row, x)| row[lane] = single(x));
             }
         });
-        let handicap = |atom: &Atom| libm::exp((2.0 * atom.length / rows as f64).min(60.0)) as f32;
-        Self { rows, tiles, handicaps: atoms.iter().map(handicap).collect(), atoms }
+        let penalty = |atom: &Atom| libm::exp((2.0 * atom.length / rows as f64).min(60.0)) as f32;
+        Self { rows, tiles, penalties: atoms.iter().map(penalty).collect(), atoms }
     }
 
     pub(super) fn column(&self, atom: usize) -> Vec<f64> {
@@ -165,10 +165,10 @@ impl Library {
     fn shortlists(&self, queries: &[Query], room: usize) -> Vec<Shortlist> {
         let empty = |_| Shortlist { matches: Vec::new(), room, cutoff: f32::INFINITY };
         let mut lists: Vec<_> = queries.iter().map(empty).collect();
-        let tiles = self.tiles.chunks(self.rows).zip(self.handicaps.chunks(TILE));
-        for (number, (tile, handicaps)) in tiles.enumerate() {
+        let tiles = self.tiles.chunks(self.rows).zip(self.penalties.chunks(TILE));
+        for (number, (tile, penalties)) in tiles.enumerate() {
             for (query, list) in queries.iter().zip(&mut lists) {
-                list.offer(query.left_by(tile), number * TILE, handicaps);
+                list.offer(query.left_by(tile), number * TILE, penalties);
             }
         }
         lists

@@ -10,7 +10,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Context;
-use crate::judge::{GLANCE, Sample, loosen};
+use crate::judge::{ROUGH_FIT, Sample, loosen};
 
 const SCHEME: Scheme = Scheme::KeepBest { parents: 40, children: 120 };
 /// The most nodes in a form, and in what a mutation grows.
@@ -66,7 +66,7 @@ impl Problem for Breeding<'_> {
 
     /// The genome keeps its fitted constants.
     fn evaluate(&self, genome: &mut Formula, _: &mut (), _: &mut Stream) -> Score {
-        let Some(candidate) = self.sample.judge(loosen(genome.normal_form()), GLANCE) else {
+        let Some(candidate) = self.sample.judge(loosen(genome.normal_form()), ROUGH_FIT) else {
             return Score::new(f64::NAN);
         };
         let score = Score::new(-candidate.rank());

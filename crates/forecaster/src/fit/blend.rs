@@ -2,34 +2,38 @@
 
 use classical::Method;
 
-use super::{FEW, Finding, Job, Subject};
-use crate::backtest::{Case, Fold};
+use super::{FEW, Finding, Job, PreparedSeries};
+use crate::backtest::Fold;
 use crate::bands::Calibration;
 use crate::history::{History, power_of_ten};
 use crate::parts::{OWN, Parts, SHARED};
 use crate::verdict::Trial;
-use crate::weights::{self, Weights};
-use crate::{Error, Evidence, Forecaster, yardstick};
+use crate::weights::{self, Case, Weights};
+use crate::{Error, Evidence, Forecaster, error_scale};
 
 /// The most machines of its own in a series' blend.
 const MAX_MACHINES: usize = 2;
 /// The fewest unseen points on which a series among many calibrates its own bands.
-const SELF_RELIANT: usize = 100;
+const MIN_OWN_CALIBRATION: usize = 100;
 
 impl Job<'_> {
-    pub(super) fn conclude(&self, subject: &Subject, folds: &[Fold]) -> Result<Finding, Error> {
-        let Subject { index, first, exponent, season, .. } = *subject;
-        let (history, cycle) = subject.uncycled(subject.history.len());
+    pub(super) fn conclude(
+        &self,
+        prepared: &PreparedSeries,
+        folds: &[Fold],
+    ) -> Result<Finding, Error> {
+        let PreparedSeries { index, first, exponent, season, .. } = *prepared;
+        let (history, cycle) = prepared.uncycled(prepared.history.len());
         let (history, shared) =
             (&history, self.pool.as_ref().map_or(&[][..], |pool| &pool.machines));
         let compared = self.comparable(folds, season.length, cycle.is_some());
         let weights = self.weigh(compared, self.prior(compared, season.length));
         let wanted = |slot| {
             weights[slot] >= 0.01
-                || slot == yardstick::METHOD as usize
+                || slot == error_scale::METHOD as usize
                 || slot == Method::LastValue as usize
         };
-        let mut parts = Parts::fit(history, history.len(), self.budget(subject), wanted);
+        let mut parts = Parts::fit(history, history.len(), self.budget(prepared), wanted);
         let is_present = |slot| {
             slot == SHARED && !shared.is_empty()
                 || parts.method(slot).is_some()
@@ -42,13 +46,13 @@ impl Job<'_> {
         let (origin, fitted) = (first as u32, Default::default());
         let mut model =
             Forecaster { parts, percents, calibration, season, cycle, origin, fitted, exponent };
-        let outlook = model.settle(shared, self.requests[index].values, self.settings.horizon)?;
+        let forecast = model.settle(shared, self.inputs[index].values, self.settings.horizon)?;
 
-        let history = &subject.history;
+        let history = &prepared.history;
         let (trials, unit) = (trials(history, folds), power_of_ten(exponent));
         let kept = trials.iter().filter(|_| index < FEW);
         let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
-        Ok(Finding { model, outlook, evidence: Evidence::new(history, &trials, unit), backtest })
+        Ok(Finding { model, forecast, evidence: Evidence::new(history, &trials, unit), backtest })
     }
 
     /// The latest folds, as far back as they were fitted as the whole series will be.
@@ -92,7 +96,7 @@ impl Job<'_> {
         let errors: Vec<_> = folds.iter().flat_map(|fold| fold.errors(weights, points)).collect();
         let origins = errors.iter().filter(|error| error.0 == 1).count();
         match &self.pool {
-            Some(pool) if origins < SELF_RELIANT => pool.calibration.clone(),
+            Some(pool) if origins < MIN_OWN_CALIBRATION => pool.calibration.clone(),
             _ => Calibration::new(&errors, self.steps(), points),
         }
     }

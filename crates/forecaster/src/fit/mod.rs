@@ -2,17 +2,17 @@
 
 mod blend;
 mod pool;
-mod subject;
+mod prepared;
 
 use control::Monitor;
 use rayon::prelude::*;
 
 use self::pool::Pool;
-use self::subject::Subject;
+use self::prepared::PreparedSeries;
 use crate::backtest::{self, Fold, MAX_STEPS};
 use crate::machine::{Budget, Machine};
 use crate::parts::{Parts, SHARED};
-use crate::{Error, Evidence, Forecaster, Outlook, Request, Season, Settings, history};
+use crate::{Error, Evidence, Forecast, Forecaster, Season, SeriesInput, Settings, history};
 
 /// The generations that each machine evolves for, at the normal effort.
 const GENERATIONS: usize = 80;
@@ -28,7 +28,7 @@ const OWN_MACHINES: (usize, usize) = (24, 200);
 /// What was found for each series.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Findings {
-    /// In the order of the requests.
+    /// In the order of the inputs.
     pub series: Vec<Result<Finding, Error>>,
     /// The machines that were learned across all of them, if any blend uses them.
     pub shared: Vec<Machine>,
@@ -42,7 +42,7 @@ pub struct Finding {
     /// The blend.
     pub model: Forecaster,
     /// Its forecast.
-    pub outlook: Outlook,
+    pub forecast: Forecast,
     /// Whether the series has a law.
     pub evidence: Evidence,
     /// The forecasts behind the verdict, each with its place. Only the first few series keep them.
@@ -50,34 +50,33 @@ pub struct Finding {
 }
 
 /// Fits and forecasts each series. One that cannot be used costs the others nothing.
-pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Findings {
+pub fn fit(inputs: &[SeriesInput], settings: &Settings, monitor: &Monitor) -> Findings {
     let usable: Vec<_> =
-        (0..requests.len()).filter(|&at| history::known(requests[at].values).is_ok()).collect();
-    let points: usize = usable.iter().map(|&at| requests[at].values.len().min(10_000)).sum();
+        (0..inputs.len()).filter(|&at| history::known(inputs[at].values).is_ok()).collect();
+    let points: usize = usable.iter().map(|&at| inputs[at].values.len().min(10_000)).sum();
     let stride = usable.len().div_ceil(POOL.0).max(points.div_ceil(POOL.1)).max(1);
     let sample: Vec<_> =
         usable.iter().copied().step_by(stride).filter(|_| usable.len() >= MANY).collect();
 
-    let mut job =
-        Job { requests, settings, monitor, count: usable.len(), season: None, pool: None };
+    let mut job = Job { inputs, settings, monitor, count: usable.len(), season: None, pool: None };
     job.season = job.common_season(&sample);
-    let mut tested: Vec<_> = std::iter::repeat_with(|| None).take(requests.len()).collect();
-    for (subject, folds) in job.learn_across(&sample) {
-        let index = subject.index;
-        tested[index] = Some(Box::new((subject, folds)));
+    let mut tested: Vec<_> = std::iter::repeat_with(|| None).take(inputs.len()).collect();
+    for (prepared, folds) in job.learn_across(&sample) {
+        let index = prepared.index;
+        tested[index] = Some(Box::new((prepared, folds)));
     }
 
-    monitor.stage("Forecasting", requests.len());
+    monitor.stage("Forecasting", inputs.len());
     let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
         if monitor.is_halted() && usable.first() != Some(&index) {
             return Err(Error::CutShort);
         }
-        let (subject, folds) = match tested {
+        let (prepared, folds) = match tested {
             Some(tested) => *tested,
             None => job
-                .backtest(job.subject(index)?, job.pool.as_ref().map_or(&[], |pool| &pool.tested)),
+                .backtest(job.prepared(index)?, job.pool.as_ref().map_or(&[], |pool| &pool.tested)),
         };
-        job.conclude(&subject, &folds).inspect(|_| monitor.step())
+        job.conclude(&prepared, &folds).inspect(|_| monitor.step())
     };
     let series: Vec<_> = tested.into_par_iter().enumerate().map(finish).collect();
     let is_used = series.iter().flatten().any(|finding| finding.model.percents[SHARED] > 0);
@@ -86,10 +85,10 @@ pub fn fit(requests: &[Request], settings: &Settings, monitor: &Monitor) -> Find
 }
 
 /// A series with its backtest.
-type Tested = (Subject, Vec<Fold>);
+type Tested = (PreparedSeries, Vec<Fold>);
 
 struct Job<'a> {
-    requests: &'a [Request<'a>],
+    inputs: &'a [SeriesInput<'a>],
     settings: &'a Settings,
     monitor: &'a Monitor,
     /// How many series are usable.
@@ -104,10 +103,10 @@ impl Job<'_> {
         self.settings.horizon.clamp(1, MAX_STEPS)
     }
 
-    fn budget(&self, subject: &Subject) -> Budget<'_> {
+    fn budget(&self, prepared: &PreparedSeries) -> Budget<'_> {
         let (least, share) =
             if self.count <= FEW { (OWN_MACHINES.0, 1) } else { (OWN_MACHINES.1, 4) };
-        let generations = if subject.history.len() >= least {
+        let generations = if prepared.history.len() >= least {
             self.settings.effort.scale(GENERATIONS).div_ceil(share)
         } else {
             0
@@ -120,18 +119,18 @@ impl Job<'_> {
         }
     }
 
-    fn stretches(&self, subject: &Subject) -> Vec<std::ops::Range<usize>> {
-        backtest::stretches(subject.history.len(), self.steps(), self.count <= FEW)
+    fn stretches(&self, prepared: &PreparedSeries) -> Vec<std::ops::Range<usize>> {
+        backtest::stretches(prepared.history.len(), self.steps(), self.count <= FEW)
     }
 
-    fn backtest(&self, subject: Subject, shared: &[Machine]) -> Tested {
+    fn backtest(&self, prepared: PreparedSeries, shared: &[Machine]) -> Tested {
         let fold = |stretch: std::ops::Range<usize>| {
-            let (history, cycle) = &subject.uncycled(stretch.start);
-            let parts = Parts::fit(history, stretch.start, self.budget(&subject), |_| true);
+            let (history, cycle) = &prepared.uncycled(stretch.start);
+            let parts = Parts::fit(history, stretch.start, self.budget(&prepared), |_| true);
             let shared = if stretch.end == history.len() { shared } else { &[] };
             Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
         };
-        let folds = self.stretches(&subject).into_par_iter().map(fold).collect();
-        (subject, folds)
+        let folds = self.stretches(&prepared).into_par_iter().map(fold).collect();
+        (prepared, folds)
     }
 }

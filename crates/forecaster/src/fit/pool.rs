@@ -2,14 +2,14 @@
 
 use rayon::prelude::*;
 
-use super::{GENERATIONS, Job, Subject, Tested};
+use super::{GENERATIONS, Job, PreparedSeries, Tested};
 use crate::Settings;
 use crate::bands::Calibration;
 use crate::machine::{Budget, Machine};
 use crate::parts::OWN;
 use crate::weights::{self, Weights};
 
-/// The most steps that shared machines have laws for. They run on from there.
+/// The most steps that shared machines have leaf models for. They run on from there.
 const SHARED_STEPS: usize = 48;
 
 /// What many series teach together.
@@ -24,23 +24,24 @@ pub(super) struct Pool {
 impl Job<'_> {
     /// Learns the pool from the series in `sample`, and returns their backtests for later use.
     pub(super) fn learn_across(&mut self, sample: &[usize]) -> Vec<Tested> {
-        let subjects: Vec<_> =
-            sample.par_iter().filter_map(|&index| self.subject(index).ok()).collect();
-        if subjects.is_empty() {
+        let all_prepared: Vec<_> =
+            sample.par_iter().filter_map(|&index| self.prepared(index).ok()).collect();
+        if all_prepared.is_empty() {
             return Vec::new();
         }
-        self.monitor.stage("Learning across series", subjects.len());
-        let last_cut =
-            |subject: &Subject| self.stretches(subject).last().map_or(1, |stretch| stretch.start);
-        let (tested, machines) = rayon::join(
-            || self.shared(&subjects, &last_cut),
-            || self.shared(&subjects, &|s| s.history.len()),
-        );
-        let backtest = |subject| {
-            self.monitor.step();
-            (!self.monitor.is_halted()).then(|| self.backtest(subject, &tested))
+        self.monitor.stage("Learning across series", all_prepared.len());
+        let last_cut = |prepared: &PreparedSeries| {
+            self.stretches(prepared).last().map_or(1, |stretch| stretch.start)
         };
-        let backtests: Vec<_> = subjects.into_par_iter().filter_map(backtest).collect();
+        let (tested, machines) = rayon::join(
+            || self.shared(&all_prepared, &last_cut),
+            || self.shared(&all_prepared, &|s| s.history.len()),
+        );
+        let backtest = |prepared| {
+            self.monitor.step();
+            (!self.monitor.is_halted()).then(|| self.backtest(prepared, &tested))
+        };
+        let backtests: Vec<_> = all_prepared.into_par_iter().filter_map(backtest).collect();
 
         let last_folds = || backtests.iter().filter_map(|(_, folds)| folds.last());
         let cases: Vec<_> = last_folds().flat_map(|fold| &fold.cases).collect();
@@ -49,22 +50,24 @@ impl Job<'_> {
             slot < OWN || last_folds().any(|fold| fold.present[slot])
         });
         let prior = weights::for_pool(&start, &some, backtests.len());
-        let errors = backtests.iter().filter_map(|(subject, folds)| Some((subject, folds.last()?)));
-        let errors = errors.flat_map(|(subject, fold)| fold.errors(&prior, subject.history.len()));
+        let errors =
+            backtests.iter().filter_map(|(prepared, folds)| Some((prepared, folds.last()?)));
+        let errors =
+            errors.flat_map(|(prepared, fold)| fold.errors(&prior, prepared.history.len()));
         let calibration = Calibration::new(&Vec::from_iter(errors), self.steps(), cases.len() + 2);
         tracing::debug!(?prior, "weighed the parts across series");
         self.pool = Some(Pool { tested, machines, prior, calibration });
         backtests
     }
 
-    /// Machines learned from each subject's values up to its `end`.
+    /// Machines learned from each series's values up to its `end`.
     fn shared(
         &self,
-        subjects: &[Subject],
-        end: &(dyn Fn(&Subject) -> usize + Sync),
+        all_prepared: &[PreparedSeries],
+        end: &(dyn Fn(&PreparedSeries) -> usize + Sync),
     ) -> Vec<Machine> {
         let series: Vec<_> =
-            subjects.iter().map(|subject| (&subject.history, end(subject))).collect();
+            all_prepared.iter().map(|prepared| (&prepared.history, end(prepared))).collect();
         let Settings { effort, horizon, seed, .. } = *self.settings;
         let generations = effort.scale(GENERATIONS);
         let budget = Budget { generations, horizon, seed, monitor: self.monitor };

@@ -4,11 +4,11 @@ use linear_cnf::Columns;
 use rand::Rng;
 use rand::seq::{IndexedRandom, index};
 
-use super::Sight;
+use super::FeatureSet;
 use super::inputs::{Input, MAX_INPUTS};
-use super::lesson::Lesson;
 use super::past::Past;
 use super::regression::{Row, TARGET};
+use super::training_window::TrainingWindow;
 use crate::history::{magnitude, power_of_ten};
 
 /// About how many runs the examples are cut into for sampling, and the fewest examples in one.
@@ -23,7 +23,7 @@ pub(super) struct Standard {
 
 #[derive(Debug)]
 pub(crate) struct Examples {
-    pub(super) sight: Sight,
+    pub(super) features: FeatureSet,
     pub(super) inputs: Vec<[f64; MAX_INPUTS]>,
     pub(super) standards: Vec<Standard>,
     /// Each example's standardised inputs, with no target.
@@ -36,27 +36,27 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    /// From the origins of each lesson. Absent if there is no move to learn.
+    /// From the origins of each window. Absent if there is no move to learn.
     pub(crate) fn new(
-        lessons: &[Lesson],
+        windows: &[TrainingWindow],
         inputs: Vec<Input>,
         relative: bool,
         steps: usize,
     ) -> Option<Self> {
-        let mut sight = Sight { inputs, relative, exponents: Vec::new() };
+        let mut features = FeatureSet { inputs, relative, exponents: Vec::new() };
         let (mut inputs, mut changes) = (Vec::new(), Vec::new());
-        for lesson in lessons {
+        for window in windows {
             let (values, observed, mut past) =
-                (lesson.adjusted(), &lesson.history.observed, Past::default());
-            for (now, &value) in values[..lesson.origins.end - 1].iter().enumerate() {
+                (window.adjusted(), &window.history.observed, Past::default());
+            for (now, &value) in values[..window.origins.end - 1].iter().enumerate() {
                 past.push(value);
-                let is_wanted = lesson.origins.contains(&past.len());
-                if is_wanted && observed[now] && observed[now + 1] && sight.unit(&past) > 0.0 {
+                let is_wanted = window.origins.contains(&past.len());
+                if is_wanted && observed[now] && observed[now + 1] && features.unit(&past) > 0.0 {
                     let change = |then: usize| match values.get(then) {
-                        Some(later) if observed[then] => (later - value) / sight.unit(&past),
+                        Some(later) if observed[then] => (later - value) / features.unit(&past),
                         _ => f64::NAN,
                     };
-                    inputs.push(sight.read(&past));
+                    inputs.push(features.read(&past));
                     changes.extend((now + 1..=now + steps).map(change));
                 }
             }
@@ -64,12 +64,12 @@ impl Examples {
         let distances: Vec<_> = changes.iter().step_by(steps).map(|change| change.abs()).collect();
         let distance = metrics::mean(&distances).filter(|&distance| distance > 0.0)?;
         let standards: Vec<_> =
-            (0..sight.inputs.len()).map(|input| standard(&inputs, input)).collect();
+            (0..features.inputs.len()).map(|input| standard(&inputs, input)).collect();
         // Guards see two or three digits of each input's spread.
-        sight.exponents =
+        features.exponents =
             standards.iter().map(|standard| magnitude(standard.deviation / 30.0)).collect();
         let rows = inputs.iter().map(|inputs| standardised(inputs, &standards)).collect();
-        Some(Self { sight, inputs, standards, rows, changes, steps, distance })
+        Some(Self { features, inputs, standards, rows, changes, steps, distance })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -114,7 +114,7 @@ impl Examples {
     /// The inputs at these places as guards see them, and what was taken from each to fit 16 bits.
     pub(super) fn columns(&self, places: &[usize]) -> (Columns, Vec<i32>) {
         let column = |(input, standard): (usize, &Standard)| {
-            let unit = power_of_ten(self.sight.exponents[input]);
+            let unit = power_of_ten(self.features.exponents[input]);
             // An input near zero keeps its origin, where thresholds are often best.
             let centre = Some((standard.mean / unit) as i32)
                 .filter(|c| c.unsigned_abs() > 1000)

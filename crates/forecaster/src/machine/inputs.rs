@@ -13,7 +13,7 @@ const FLOAT: u32 = 24;
 
 /// What a machine of one series sees.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct View {
+pub(crate) struct FeatureChoice {
     /// How many of the latest moves.
     pub(crate) moves: u32,
     /// Whether the season is taken out first.
@@ -59,7 +59,10 @@ pub(crate) enum Input {
 
 impl Input {
     /// For a machine of one series: the level, the latest moves, and those of earlier seasons.
-    pub(crate) fn own(View { moves, floating, .. }: View, season: usize) -> Vec<Self> {
+    pub(crate) fn own(
+        FeatureChoice { moves, floating, .. }: FeatureChoice,
+        season: usize,
+    ) -> Vec<Self> {
         let season = season as u32;
         let level = if floating { Self::Gap(season * FLOAT.div_ceil(season)) } else { Self::Level };
         let seasonal =
@@ -67,8 +70,9 @@ impl Input {
         [level].into_iter().chain((1..=moves).chain(seasonal).map(Self::Move)).collect()
     }
 
-    /// Two views for machines of many series, whose figures do not depend on a series' scale. One is
-    /// of plain moves and means, and one of what classical methods estimate, so their errors differ.
+    /// Two sets of inputs for machines of many series, whose figures do not depend on a series'
+    /// scale. One is of plain moves and means, and one of what classical methods estimate, so their
+    /// errors differ.
     pub(crate) fn shared(season: usize) -> [Vec<Self>; 2] {
         let span = (season as u32).max(4);
         let moves = [Self::Move(1), Self::Move(2)];

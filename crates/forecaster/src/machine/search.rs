@@ -10,7 +10,7 @@ use numerics::bits::{self, Bits};
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::Recipe;
+use super::Hyperparameters;
 use super::examples::Examples;
 use super::regression::{self, Gram, Row, WIDTH};
 
@@ -44,11 +44,11 @@ struct Genome {
 }
 
 struct Search<'a> {
-    /// Weighted, with what one law for all of them leaves as their target.
+    /// Weighted, with what one leaf model for all of them leaves as their target.
     rows: Vec<Row>,
     lanes: usize,
     columns: Columns,
-    recipe: &'a Recipe,
+    parameters: &'a Hyperparameters,
 }
 
 /// The guard of each regime that evolution finds among the examples at `places`. One regime alone
@@ -56,21 +56,21 @@ struct Search<'a> {
 pub(super) fn regimes(
     examples: &Examples,
     places: &[usize],
-    recipe: &Recipe,
+    parameters: &Hyperparameters,
     seed: u64,
     monitor: &Monitor,
 ) -> Vec<Option<Rule>> {
     let (rows, lanes) = (examples.summary_rows(places), examples.lanes());
-    let common = regression::fit(&rows, lanes, &[0.0; WIDTH], recipe.ridge);
+    let common = regression::fit(&rows, lanes, &[0.0; WIDTH], parameters.ridge);
     let (columns, centres) = examples.columns(places);
     let search = Search {
         rows: regression::reweighted(&rows, &common, &common, 1.0),
         lanes,
         columns,
-        recipe,
+        parameters,
     };
     let mut evolution = Evolution::new(&search, SCHEME, seed);
-    evolution.run(Limits::generations(recipe.generations), monitor, |_| {});
+    evolution.run(Limits::generations(parameters.generations), monitor, |_| {});
 
     let paths = evolution.best().genome.tree.fold(
         |node, children: &[Vec<Vec<Vec<Perceptron>>>]| match node {
@@ -137,11 +137,11 @@ impl Search<'_> {
         })
     }
 
-    /// The squared error of one regime's best law.
+    /// The squared error of one regime's best leaf model.
     fn error(&self, members: &Bits, places: &mut Vec<u32>) -> f64 {
         places.clear();
         bits::for_each(members, |place| places.push(place as u32));
-        Gram::of(&self.rows, places).error(self.lanes, self.recipe.ridge)
+        Gram::of(&self.rows, places).error(self.lanes, self.parameters.ridge)
     }
 }
 
@@ -173,13 +173,13 @@ impl Problem for Search<'_> {
         }
     }
 
-    /// The log-likelihood of the regimes' laws, less a charge for each coefficient.
+    /// The log-likelihood of the regimes' leaf models, less a penalty for each coefficient.
     fn evaluate(&self, genome: &mut Genome, places: &mut Vec<u32>, _: &mut Stream) -> Score {
         let regimes = self.members(&genome.tree);
         if regimes.len() > 1
             && regimes
                 .iter()
-                .any(|members| bits::count(members) < self.recipe.least_members + self.lanes)
+                .any(|members| bits::count(members) < self.parameters.least_members + self.lanes)
         {
             return Score::new(f64::NAN);
         }
@@ -199,7 +199,8 @@ impl Problem for Search<'_> {
         };
         let coefficients = genome.tree.nodes().map(terms).sum::<usize>() as f64;
         Score::new(
-            -(self.rows.len() as f64) * libm::log(error + 1e-9) - self.recipe.charge * coefficients,
+            -(self.rows.len() as f64) * libm::log(error + 1e-9)
+                - self.parameters.complexity_penalty * coefficients,
         )
     }
 }

@@ -3,35 +3,35 @@
 use linear_cnf::Input;
 
 use super::Machine;
-use super::law::Law;
+use super::leaf_model::LeafModel;
 
 impl Machine {
     /// One line for each regime, for a series whose values were divided by 10 to the `exponent`.
-    /// Only the law of the next step is given.
+    /// Only the leaf model of the next step is given.
     pub fn lines(&self, exponent: i32) -> Vec<String> {
-        let exponent = if self.sight.relative { 0 } else { exponent };
+        let exponent = if self.features.relative { 0 } else { exponent };
         let input = |(input, own): (&super::Input, &i32)| Input::new(input.name(), own + exponent);
         let inputs: Vec<_> =
-            self.sight.inputs.iter().zip(&self.sight.exponents).map(input).collect();
+            self.features.inputs.iter().zip(&self.features.exponents).map(input).collect();
         let line = |regime: &super::Regime| {
-            let law = self.law_text(&regime.laws[0], exponent);
+            let leaf = self.leaf_text(&regime.leaves[0], exponent);
             match &regime.guard {
-                Some(guard) => format!("if {}: next move = {law}", guard.text(&inputs)),
-                None => format!("next move = {law}"),
+                Some(guard) => format!("if {}: next move = {leaf}", guard.text(&inputs)),
+                None => format!("next move = {leaf}"),
             }
         };
         self.regimes.iter().map(line).collect()
     }
 
-    fn law_text(&self, law: &Law, exponent: i32) -> String {
-        let mut sum = number(law.constant, exponent);
-        for (input, &coefficient) in self.sight.inputs.iter().zip(&law.coefficients) {
+    fn leaf_text(&self, leaf: &LeafModel, exponent: i32) -> String {
+        let mut sum = number(leaf.constant, exponent);
+        for (input, &coefficient) in self.features.inputs.iter().zip(&leaf.coefficients) {
             if coefficient != 0.0 {
                 let sign = if coefficient < 0.0 { '-' } else { '+' };
                 sum += &format!(" {sign} {}*{}", number(coefficient.abs(), 0), input.name());
             }
         }
-        match &law.belief {
+        match &leaf.belief {
             None => sum,
             Some(belief) if belief.p_up == 0.5 => "0".into(),
             Some(belief) => {

@@ -2,7 +2,7 @@
 
 use anyhow::ensure;
 use dataset::{Grid, Series};
-use forecaster::{Request, Settings};
+use forecaster::{SeriesInput, Settings};
 use model_file::{Forecasters, Model, SeriesModel};
 use rayon::prelude::*;
 use views::forecast::{Applied, Fitted, Prediction};
@@ -24,7 +24,7 @@ pub(super) fn run(args: &Args, quiet: bool) -> anyhow::Result<()> {
         seed: args.search.seed,
     };
     check_size(reading.series.len(), settings.horizon)?;
-    let requests = reading.series.iter().map(|s| Request {
+    let requests = reading.series.iter().map(|s| SeriesInput {
         values: &s.values,
         seasons: s.grid.seasons(),
         year: s.grid.steps_a_year(),
@@ -85,11 +85,11 @@ pub(super) fn apply<'a>(
             anyhow::bail!("the model was not fitted to a series with this id")
         };
         let (shift, values) = (shift(model, &series.grid)?, &series.values);
-        let outlook = model.forecaster.outlook(&saved.shared, values, shift, horizon)?;
+        let forecast = model.forecaster.forecast(&saved.shared, values, shift, horizon)?;
         Ok(Prediction {
             series,
             rows: model.forecaster.predictions(&saved.shared, values, shift)?,
-            outlook,
+            forecast,
         })
     };
     let mut series = Vec::new();

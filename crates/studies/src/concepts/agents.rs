@@ -1,6 +1,6 @@
 //! Each agent alone beside the team, on one budget.
 
-use concept_former::{Settings, Taste};
+use concept_former::{InterestingnessWeights, Settings};
 use control::Effort;
 use report::{Cell, Table};
 use views::row;
@@ -16,7 +16,7 @@ pub(super) fn compare(count: usize) -> Result<(Table, String), Error> {
     let columns = ["agents", "concepts tried", "reached", "mean size"];
     let mut table = Table::new(format!("Agents on 1 to {count}"), columns);
     let effort = Effort::NORMAL.times(EFFORT / 100.0);
-    let mut reach = |name: String, agents: &[Taste]| -> Result<usize, Error> {
+    let mut reach = |name: String, agents: &[InterestingnessWeights]| -> Result<usize, Error> {
         let settings = Settings { effort, agents: agents.to_vec(), ..Settings::default() };
         let theory = form(count, &settings)?;
         let (coverage, tried) = (theory.coverage(), theory.effort().last().map_or(0, |&all| all));
@@ -24,12 +24,14 @@ pub(super) fn compare(count: usize) -> Result<(Table, String), Error> {
         Ok(coverage.reached())
     };
     let (mut least, mut most) = (usize::MAX, 0);
-    for taste @ Taste { novelty, variety, applicability, parsimony } in Taste::TEAM {
+    for taste @ InterestingnessWeights { novelty, variety, applicability, parsimony } in
+        InterestingnessWeights::TEAM
+    {
         let alone =
             reach(format!("One: {novelty}, {variety}, {applicability}, {parsimony}"), &[taste])?;
         (least, most) = (least.min(alone), most.max(alone));
     }
-    let team = reach("All three".into(), &Taste::TEAM)?;
+    let team = reach("All three".into(), &InterestingnessWeights::TEAM)?;
     let table = table.note(format!(
         "Each search has {EFFORT}% of the normal budget at each size. An agent's numbers are its \
          weights on novelty, variety, applicability and parsimony."

@@ -1,5 +1,6 @@
 //! Ways to make a theory of one variable.
 
+use control::{Effort, Monitor};
 use equation_finder::{Equation, Observations, Settings, Stage, find};
 use experiment_loop::notebook::{self, Line, STEPS};
 

@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 use std::mem::take;
 
-use super::ledger::Ledger;
+use super::interner::Interner;
 use super::roles::Roles;
 use super::stamp::Stamp;
 use super::time_reader::TimeReader;
@@ -18,7 +18,7 @@ pub(super) struct Gatherer<'a> {
     /// One for each column of values.
     pub(super) numbers: Vec<NumberReader>,
     pub(super) times: Option<TimeReader<'a>>,
-    pub(super) ids: Ledger,
+    pub(super) ids: Interner,
     /// For each id, one for each column of values.
     pub(super) tracks: Vec<Track>,
     /// How many rows of totals were left out.
@@ -38,7 +38,7 @@ impl<'a> Gatherer<'a> {
             roles,
             numbers: roles.values.iter().map(|column| column.number_reader()).collect(),
             times: roles.time.as_ref().map(|when| TimeReader::new(when, order, roles.id.is_some())),
-            ids: Ledger::default(),
+            ids: Interner::default(),
             tracks: Vec::new(),
             totals: 0,
             label_marks_total: roles.time.is_none() && (roles.id.is_none() || has_numbers_for_ids),

@@ -2,8 +2,8 @@
 
 mod clues;
 mod gather;
-mod lattice;
-mod ledger;
+mod grid_fit;
+mod interner;
 mod roles;
 mod stamp;
 mod stated;
@@ -18,7 +18,7 @@ use std::path::Path;
 
 use dataset::Series;
 use gather::Gatherer;
-use ledger::Ledger;
+use interner::Interner;
 use roles::Roles;
 use stamp::{Calendar, Stamp};
 use summary::{Findings, summarise};
@@ -111,7 +111,7 @@ fn date_order(
 
 /// Parts the usable series from the others. There must be a usable one.
 fn assemble(
-    ids: Ledger,
+    ids: Interner,
     tracks: Vec<Track>,
     roles: &Roles,
     arranger: &mut Arranger,

@@ -3,7 +3,7 @@
 use jiff::SignedDuration;
 use jiff::civil::{DateTime, date};
 
-use super::ledger::Ledger;
+use super::interner::Interner;
 use super::stamp::{Form, Stamp};
 use super::when::When;
 use crate::error::{CellFault, Fault};
@@ -37,7 +37,7 @@ pub(super) struct TimeReader<'a> {
     /// Whether dates have points in them, which no country writes month first.
     is_dotted: bool,
     /// Each date met so far, where there are several series to meet it again.
-    met: Option<Ledger>,
+    met: Option<Interner>,
     /// What each of those dates is.
     shared: Vec<Stamp>,
 }
@@ -79,7 +79,7 @@ impl<'a> TimeReader<'a> {
             order,
             doubt: None,
             is_dotted: false,
-            met: is_shared.then(Ledger::default),
+            met: is_shared.then(Interner::default),
             shared: Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 use dataset::{Grid, Series};
 
 use super::Unusable;
-use super::lattice::{Lattice, Misfit};
+use super::grid_fit::{GridFit, Misfit};
 use super::stamp::{Calendar, Time};
 use super::timeline::Timeline;
 use crate::error::Fault;
@@ -33,8 +33,8 @@ pub(super) struct Arranger<'a> {
 }
 
 impl Track {
-    pub(super) fn fit(&self, calendar: Calendar) -> Result<Lattice, Misfit> {
-        Lattice::fit(self.timeline.rows(calendar).map(|(time, _)| time))
+    pub(super) fn fit(&self, calendar: Calendar) -> Result<GridFit, Misfit> {
+        GridFit::fit(self.timeline.rows(calendar).map(|(time, _)| time))
     }
 
     #[inline]
@@ -79,7 +79,7 @@ impl<'a> Arranger<'a> {
             Some((times, grid)) if timeline.has_times_of(times) => Some(*grid),
             _ if timeline.is_even() => {
                 let start = timeline.rows(self.calendar).take(2).map(|(time, _)| time);
-                Lattice::fit(start).ok().map(|lattice| lattice.grid)
+                GridFit::fit(start).ok().map(|fitted| fitted.grid)
             }
             _ => None,
         }
@@ -89,16 +89,16 @@ impl<'a> Arranger<'a> {
     fn arrange(&mut self, values: &mut Vec<f64>, timeline: Timeline) -> Result<Grid, Fault> {
         let rows = || timeline.rows(self.calendar);
         let times = || rows().map(|(time, _)| time);
-        let lattice = Lattice::fit(times()).map_err(|misfit| explain(misfit, rows()))?;
-        self.changes.rounded |= lattice.is_rounded;
-        let places = || times().map(|time| lattice.place(time));
-        if places().eq(0..lattice.places) {
-            self.precedent = Some((timeline, lattice.grid));
+        let fitted = GridFit::fit(times()).map_err(|misfit| explain(misfit, rows()))?;
+        self.changes.rounded |= fitted.is_rounded;
+        let places = || times().map(|time| fitted.place(time));
+        if places().eq(0..fitted.places) {
+            self.precedent = Some((timeline, fitted.grid));
         } else {
-            self.changes.duplicates += spread(values, rows(), &lattice)?;
+            self.changes.duplicates += spread(values, rows(), &fitted)?;
             self.changes.sorted |= !places().is_sorted();
         }
-        Ok(lattice.grid)
+        Ok(fitted.grid)
     }
 }
 
@@ -106,18 +106,18 @@ impl<'a> Arranger<'a> {
 fn spread(
     values: &mut Vec<f64>,
     rows: impl Iterator<Item = (Time, u32)> + Clone,
-    lattice: &Lattice,
+    fitted: &GridFit,
 ) -> Result<usize, Fault> {
     // Values are never infinite, so infinity can mark a place that no row has reached.
-    let mut placed = vec![f64::INFINITY; lattice.places];
+    let mut placed = vec![f64::INFINITY; fitted.places];
     let mut duplicates = 0;
     for ((time, line), &value) in rows.clone().zip(values.iter()) {
-        let place = lattice.place(time);
+        let place = fitted.place(time);
         let earlier = std::mem::replace(&mut placed[place], value);
         if earlier == value || (earlier.is_nan() && value.is_nan()) {
             duplicates += 1;
         } else if !earlier.is_infinite() {
-            let first = rows.clone().find(|&(other, _)| lattice.place(other) == place);
+            let first = rows.clone().find(|&(other, _)| fitted.place(other) == place);
             let lines = [first.map_or(line, |(_, line)| line), line];
             return Err(Fault::Conflict {
                 lines,

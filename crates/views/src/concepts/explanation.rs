@@ -8,7 +8,7 @@ use crate::words::{counted, grouped};
 use crate::{SHOWN, row};
 
 /// The most categories whose rules fit a screen beside the explanation.
-const PORTRAYED: usize = 8;
+const MAX_CATEGORIES_SHOWN: usize = 8;
 
 /// The verdict in JSON.
 pub(super) fn verdict(found: &Explanation) -> &'static str {
@@ -25,8 +25,8 @@ pub(super) fn summary(found: &Explanation, names: &[String]) -> Document {
     }
     let mut page = Document::new("");
     page.paragraph(headline(found)).code(lines.join("\n")).paragraph(details(found, names, 6));
-    if (1..=PORTRAYED).contains(&found.rules.len()) {
-        page.table(portraits(found, names, 3));
+    if (1..=MAX_CATEGORIES_SHOWN).contains(&found.rules.len()) {
+        page.table(one_vs_rest_table(found, names, 3));
     }
     page
 }
@@ -37,7 +37,7 @@ pub(super) fn describe(found: &Explanation, names: &[String], page: &mut Documen
         .code(&found.definition.text)
         .paragraph(details(found, names, 60));
     if !found.rules.is_empty() {
-        page.table(portraits(found, names, 20));
+        page.table(one_vs_rest_table(found, names, 20));
     }
 }
 
@@ -106,7 +106,7 @@ fn wrong(found: &Explanation) -> Vec<usize> {
     found.exceptions.iter().map(|exception| exception.entity).collect()
 }
 
-fn portraits(found: &Explanation, names: &[String], shown: usize) -> Table {
+fn one_vs_rest_table(found: &Explanation, names: &[String], shown: usize) -> Table {
     let mut table =
         Table::new("Each category alone", ["category", "members", "rule", "exceptions"]);
     for Rule { label, definition, members, missed, intruders } in &found.rules {

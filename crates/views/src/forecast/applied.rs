@@ -1,7 +1,7 @@
 //! What a saved forecaster makes of a file.
 
 use dataset::Series;
-use forecaster::Outlook;
+use forecaster::Forecast;
 use report::{Document, Table};
 use serde::Serialize;
 use serde_json::json;
@@ -17,7 +17,7 @@ pub struct Prediction<'a> {
     /// For each of its values, the forecast from those before it, or NaN.
     pub rows: Vec<f64>,
     /// The forecast past its end.
-    pub outlook: Outlook,
+    pub forecast: Forecast,
 }
 
 /// The same for each series of a file.
@@ -33,7 +33,7 @@ impl Applied<'_> {
     fn aheads(&self) -> impl Iterator<Item = Ahead<'_>> {
         self.series.iter().map(|one| Ahead {
             series: one.series,
-            outlook: &one.outlook,
+            forecast: &one.forecast,
             levels: self.levels,
         })
     }
@@ -43,8 +43,8 @@ impl Presentation for Applied<'_> {
     fn summary(&self) -> Document {
         let mut next = Table::new("The next value of each series", ["id", "time", "value"]);
         for ahead in self.aheads().take(SHOWN) {
-            let time = ahead.series.grid.label(ahead.outlook.start);
-            next.push(row![&*ahead.series.id, time, ahead.amount(ahead.outlook.values[0])]);
+            let time = ahead.series.grid.label(ahead.forecast.start);
+            next.push(row![&*ahead.series.id, time, ahead.amount(ahead.forecast.values[0])]);
         }
         let mut page = Document::new("");
         page.table(match self.aheads().next().filter(|_| self.series.len() == 1) {

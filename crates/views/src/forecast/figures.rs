@@ -10,15 +10,15 @@ use crate::indexed;
 /// The most points of history that are drawn one by one.
 const DETAIL: usize = 400;
 
-pub(super) fn fan(Ahead { series, outlook, levels }: Ahead, paths: &[Vec<f64>]) -> Figure {
-    let (start, steps) = (outlook.start, outlook.values.len());
+pub(super) fn fan(Ahead { series, forecast, levels }: Ahead, paths: &[Vec<f64>]) -> Figure {
+    let (start, steps) = (forecast.start, forecast.values.len());
     let (first, last) = (start.saturating_sub((5 * steps).max(60)), series.values[start - 1]);
     let from_last =
         |values| indexed(start - 1, &series.values[start - 1..start]).chain(indexed(start, values));
     let mut panel = Panel::new("The latest values and the forecast", "Time", &series.id);
     for (level, ink) in levels.iter().rev().zip([Ink::Sky, Ink::Blue].into_iter().cycle()) {
         let band = (0..steps).map(|step| {
-            let [low, high] = outlook.band(step, level / 100.0);
+            let [low, high] = forecast.band(step, level / 100.0);
             ((start + step) as f64, low, high)
         });
         panel = panel.band(
@@ -33,7 +33,7 @@ pub(super) fn fan(Ahead { series, outlook, levels }: Ahead, paths: &[Vec<f64>]) 
     }
     let panel = panel
         .line("Observed", Ink::Blue, indexed(first, &series.values[first..start]))
-        .line("Forecast", Ink::Red, from_last(&outlook.values))
+        .line("Forecast", Ink::Red, from_last(&forecast.values))
         .x_ticks(|index| series.grid.label(index));
     Figure::new("forecast", "The forecast with its bands.").panel(panel)
 }
@@ -75,11 +75,11 @@ pub(super) fn backtest(series: &Series, forecasts: &[(usize, f64)]) -> Figure {
 }
 
 /// The latest values and the forecast, for a terminal.
-pub(super) fn sketch(Ahead { series, outlook, .. }: Ahead) -> Panel {
-    let first = outlook.start.saturating_sub((5 * outlook.values.len()).max(40));
-    let values = [&series.values[first..outlook.start], &outlook.values].concat();
+pub(super) fn sketch(Ahead { series, forecast, .. }: Ahead) -> Panel {
+    let first = forecast.start.saturating_sub((5 * forecast.values.len()).max(40));
+    let values = [&series.values[first..forecast.start], &forecast.values].concat();
     let title =
         format!("From {}, with the forecast after the dotted line", series.grid.label(first));
     let panel = Panel::new(title, "", "").line("", Ink::Blue, indexed(first, &values));
-    panel.rule("", Ink::Grey, outlook.start as f64 - 1.0)
+    panel.rule("", Ink::Grey, forecast.start as f64 - 1.0)
 }

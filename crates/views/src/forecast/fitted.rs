@@ -35,12 +35,12 @@ pub struct Fitted<'a> {
 impl Fitted<'_> {
     fn ahead(&self, index: usize) -> Ahead<'_> {
         let (series, finding) = self.series[index];
-        Ahead { series, outlook: &finding.outlook, levels: self.levels }
+        Ahead { series, forecast: &finding.forecast, levels: self.levels }
     }
 
     fn paths(&self, index: usize) -> Vec<Vec<f64>> {
         let path = |path| {
-            self.series[index].1.outlook.path(&mut evo_engine::stream(
+            self.series[index].1.forecast.path(&mut evo_engine::stream(
                 self.seed,
                 index as u64,
                 path,
@@ -157,7 +157,7 @@ impl Fitted<'_> {
             "The next value of each",
             ["id", "verdict", "p", "season", "time", "value", "heaviest part"],
         );
-        for (index, (series, Finding { model, outlook, evidence, .. })) in
+        for (index, (series, Finding { model, forecast, evidence, .. })) in
             self.series.iter().enumerate().take(most)
         {
             let heaviest =
@@ -167,8 +167,8 @@ impl Fitted<'_> {
                 json!(evidence.verdict).as_str().unwrap_or_default(),
                 Cell::fixed(evidence.p_value, 3),
                 model.season().length,
-                series.grid.label(outlook.start),
-                self.ahead(index).amount(outlook.values[0]),
+                series.grid.label(forecast.start),
+                self.ahead(index).amount(forecast.values[0]),
                 heaviest.split([',', '(']).next().unwrap_or_default(),
             ]);
         }

@@ -5,7 +5,7 @@ mod figures;
 mod fitted;
 
 use dataset::Series;
-use forecaster::{Forecaster, Machine, Outlook, Season, SeasonSource};
+use forecaster::{Forecast, Forecaster, Machine, Season, SeasonSource};
 use report::{Cell, Table};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
@@ -21,19 +21,19 @@ const SHOWN_STEPS: usize = 12;
 #[derive(Clone, Copy)]
 struct Ahead<'a> {
     series: &'a Series,
-    outlook: &'a Outlook,
+    forecast: &'a Forecast,
     levels: &'a [f64],
 }
 
 impl Ahead<'_> {
     /// Each step's time, then its figures in the order of [`forecast_columns`].
     fn steps(self) -> impl Iterator<Item = (String, Vec<f64>)> {
-        let Self { series, outlook, levels } = self;
-        outlook.values.iter().enumerate().map(move |(step, &value)| {
-            let bands = levels.iter().flat_map(|level| outlook.band(step, level / 100.0));
+        let Self { series, forecast, levels } = self;
+        forecast.values.iter().enumerate().map(move |(step, &value)| {
+            let bands = levels.iter().flat_map(|level| forecast.band(step, level / 100.0));
             (
-                series.grid.label(outlook.start + step),
-                [value, outlook.p_up(step)].into_iter().chain(bands).collect(),
+                series.grid.label(forecast.start + step),
+                [value, forecast.p_up(step)].into_iter().chain(bands).collect(),
             )
         })
     }
@@ -43,7 +43,7 @@ impl Ahead<'_> {
     }
 
     fn amount(self, value: impl Into<Option<f64>>) -> Cell {
-        let (value, spread) = (value.into(), self.outlook.spread());
+        let (value, spread) = (value.into(), self.forecast.spread());
         if spread > 0.0 { amount(value, spread, 2) } else { Cell::exact(value) }
     }
 
@@ -55,7 +55,7 @@ impl Ahead<'_> {
             table.push(row![time].into_iter().chain(figures.into_iter().enumerate().map(cell)));
         }
         let table = table.note("p_up is the chance of being above the last observed value.");
-        crate::first_of(table, most, self.outlook.values.len())
+        crate::first_of(table, most, self.forecast.values.len())
     }
 }
 

@@ -23,7 +23,7 @@ impl Presentation for Runs<'_> {
         if let [run] = &self.runs[..] {
             page.paragraph(run.finding()).code(run.outcome.champion.tree.to_string());
             page.table(run.audit_table()).paragraph(run.shuffle_finding());
-            page.table(outlook_table(run, self.levels));
+            page.table(future_table(run, self.levels));
         } else {
             page.table(overview(&self.runs));
         }
@@ -49,7 +49,7 @@ impl Presentation for Runs<'_> {
     fn page(&self) -> Document {
         let section = |run: &Run, title: &str| {
             let mut page = run.page(title);
-            page.heading("Past the end").table(outlook_table(run, self.levels));
+            page.heading("Past the end").table(future_table(run, self.levels));
             page
         };
         if let [run] = &self.runs[..] {
@@ -64,7 +64,7 @@ impl Presentation for Runs<'_> {
     }
 }
 
-fn outlook_table(run: &Run, levels: &[f64]) -> Table {
+fn future_table(run: &Run, levels: &[f64]) -> Table {
     let mut table = Table::new("The mean of 1,000 paths past the end", forecast_columns(levels));
     for (time, figures) in run.steps_ahead(levels) {
         let cell =

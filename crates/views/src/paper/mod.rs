@@ -99,10 +99,10 @@ impl<'a> Run<'a> {
 
     /// Each step past the end: its time, then its figures in the order of `forecast_columns`.
     fn steps_ahead(&self, levels: &[f64]) -> impl Iterator<Item = (String, Vec<f64>)> {
-        let outlook = &self.outcome.outlook;
-        (self.split.points()..).zip(&outlook.steps).map(move |(index, paths)| {
+        let future = &self.outcome.future;
+        (self.split.points()..).zip(&future.steps).map(move |(index, paths)| {
             let bands = levels.iter().flat_map(|level| paths.central(level / 100.0));
-            let figures = [paths.mean(), Some(outlook.p_up(paths))].into_iter().chain(bands);
+            let figures = [paths.mean(), Some(future.p_up(paths))].into_iter().chain(bands);
             (self.series.grid.label(index), figures.map(|x| x.unwrap_or(f64::NAN)).collect())
         })
     }

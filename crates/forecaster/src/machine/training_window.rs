@@ -8,14 +8,14 @@ use crate::history::History;
 
 /// The values that a machine wants before its first example.
 const WARM_UP: usize = 4;
-/// The fewest cycles that a lesson's season is estimated from, if there are that many.
+/// The fewest cycles that a window's season is estimated from, if there are that many.
 const MIN_CYCLES: usize = 3;
 /// A season is estimated again when the values known have grown by one part in this many.
 const REFRESH: usize = 24;
 
 /// Some origins in the first `end` values of a series, and what followed them.
 #[derive(Debug, Clone)]
-pub(crate) struct Lesson<'a> {
+pub(crate) struct TrainingWindow<'a> {
     pub(super) history: &'a History,
     pub(super) end: usize,
     /// How many values are known at each origin.
@@ -24,7 +24,7 @@ pub(crate) struct Lesson<'a> {
     seasonal: Option<Seasonal>,
 }
 
-impl<'a> Lesson<'a> {
+impl<'a> TrainingWindow<'a> {
     /// The latest `most` origins, with this season taken out.
     pub(super) fn new(
         history: &'a History,
@@ -42,15 +42,15 @@ impl<'a> Lesson<'a> {
         if season == 1 {
             return vec![whole];
         }
-        let (mut lessons, mut start) = (Vec::new(), whole.origins.start);
+        let (mut windows, mut start) = (Vec::new(), whole.origins.start);
         while start < end {
             let known = start.max(MIN_CYCLES * season).min(end);
             let stop = (known + known.div_ceil(REFRESH)).min(end);
             let seasonal = Seasonal::shrunk(&history.values[..known], season);
-            lessons.push(Self { origins: start..stop, seasonal, ..whole });
+            windows.push(Self { origins: start..stop, seasonal, ..whole });
             start = stop;
         }
-        lessons
+        windows
     }
 
     /// The values without their season.
@@ -65,10 +65,10 @@ fn later_values_do_not_change_what_an_origin_sees() {
     let seen = |shock: f64| {
         let value = |at: u32| f64::from(50 + at % 4 * 9 + at % 7) + f64::from(at >= 60) * shock;
         let history = History::new((0..80).map(value), 1.0, 4);
-        let lessons = Lesson::without_hindsight(&history, 80, 50);
-        assert!(lessons.iter().flat_map(|lesson| lesson.origins.clone()).eq(30..80));
-        let lesson = lessons.iter().find(|lesson| lesson.origins.contains(&60)).unwrap();
-        lesson.adjusted()[..60].to_vec()
+        let windows = TrainingWindow::without_hindsight(&history, 80, 50);
+        assert!(windows.iter().flat_map(|window| window.origins.clone()).eq(30..80));
+        let window = windows.iter().find(|window| window.origins.contains(&60)).unwrap();
+        window.adjusted()[..60].to_vec()
     };
     assert_eq!(seen(0.0), seen(99.0));
 }

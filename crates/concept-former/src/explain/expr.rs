@@ -7,18 +7,18 @@ use crate::rules::{Binary, Binding, Shape, Unary};
 
 /// A construction as a tree.
 #[derive(Clone)]
-pub(super) enum Sketch {
+pub(super) enum ConceptExpr {
     /// A concept of the theory, with its size.
     Known(Id, usize),
     Given(Given),
-    Not(Box<Sketch>),
+    Not(Box<ConceptExpr>),
     /// The conjunction of one or more.
-    All(Vec<Sketch>),
+    All(Vec<ConceptExpr>),
     /// Some part satisfies it.
-    Exists(Box<Sketch>),
+    Exists(Box<ConceptExpr>),
 }
 
-impl Sketch {
+impl ConceptExpr {
     pub(super) fn negated(self) -> Self {
         match self {
             Self::Not(inner) => *inner,
@@ -67,20 +67,20 @@ impl Sketch {
 /// Something to conjoin.
 #[derive(Clone)]
 pub(super) struct Literal {
-    pub(super) sketch: Sketch,
+    pub(super) expr: ConceptExpr,
     pub(super) size: usize,
     pub(super) table: Bits,
 }
 
 impl Literal {
-    pub(super) fn new(sketch: Sketch, table: Bits) -> Self {
-        Self { size: sketch.size(), sketch, table }
+    pub(super) fn new(expr: ConceptExpr, table: Bits) -> Self {
+        Self { size: expr.size(), expr, table }
     }
 
     /// Its negation, if its table has `length` bits.
     pub(super) fn negated(&self, length: usize) -> Self {
         let mut table = self.table.clone();
         bits::negate(&mut table, length);
-        Self::new(self.sketch.clone().negated(), table)
+        Self::new(self.expr.clone().negated(), table)
     }
 }

@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(super) struct Interner {
     texts: IndexSet<Box<str>>,
     latest: usize,
 }
 
-impl Ledger {
+impl Interner {
     /// The number of `text`, if it has one.
     #[inline]
     pub(super) fn find(&mut self, text: &str) -> Option<usize> {

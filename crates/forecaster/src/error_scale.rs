@@ -16,8 +16,9 @@ const MEMORY: f64 = 0.9;
 const LONG_RUN: f64 = 0.4;
 /// The independent errors that a random walk's growth, the root of the steps, counts as.
 const PRIOR: f64 = 2.0;
-/// The least size as a share of the latest error. After a shock, nobody knows yet whether it will last,
-/// so a 95% band of nearly three sizes should reach both where the series was and where it is.
+/// The least size as a share of the latest error. After a shock, nobody knows yet whether it will
+/// last, so a 95% band of nearly three sizes should reach both where the series was and where it
+/// is.
 const SHOCK: f64 = 0.4;
 /// The most origins before the first wanted that are measured.
 const LEAD_IN: usize = 1000;

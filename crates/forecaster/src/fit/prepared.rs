@@ -3,10 +3,10 @@
 use super::Job;
 use crate::cycle::Cycle;
 use crate::history::{self, History, power_of_ten};
-use crate::{Error, Request, Season, SeasonSource, season};
+use crate::{Error, Season, SeasonSource, SeriesInput, season};
 
 /// One usable series.
-pub(super) struct Subject {
+pub(super) struct PreparedSeries {
     pub(super) index: usize,
     pub(super) history: History,
     /// The place on the series' grid of the history's first value.
@@ -17,7 +17,7 @@ pub(super) struct Subject {
     pub(super) year: Option<f64>,
 }
 
-impl Subject {
+impl PreparedSeries {
     /// The cycle of the first `end` values, and the whole history without it.
     pub(super) fn uncycled(&self, end: usize) -> (History, Option<Cycle>) {
         let cycle = self.year.and_then(|year| Cycle::find(&self.history.values[..end], year));
@@ -28,7 +28,7 @@ impl Subject {
 impl Job<'_> {
     /// The latest values of a usable series, in which to look for a season.
     fn recent(&self, index: usize) -> &[f64] {
-        let values = self.requests[index].values;
+        let values = self.inputs[index].values;
         &values[history::latest(history::known(values).unwrap_or(0..0), 1)]
     }
 
@@ -36,15 +36,15 @@ impl Job<'_> {
         if let Some(length) = self.settings.season {
             return Some(Season { length: length.max(1), source: SeasonSource::Given });
         }
-        let calendar = &self.requests[*sample.first()?].seasons;
+        let calendar = &self.inputs[*sample.first()?].seasons;
         let some: Vec<_> =
             sample.iter().step_by(sample.len().div_ceil(100)).map(|&at| self.recent(at)).collect();
         season::find(&some, calendar)
-            .filter(|_| sample.iter().all(|&at| self.requests[at].seasons == *calendar))
+            .filter(|_| sample.iter().all(|&at| self.inputs[at].seasons == *calendar))
     }
 
-    pub(super) fn subject(&self, index: usize) -> Result<Subject, Error> {
-        let Request { values, seasons, year } = &self.requests[index];
+    pub(super) fn prepared(&self, index: usize) -> Result<PreparedSeries, Error> {
+        let SeriesInput { values, seasons, year } = &self.inputs[index];
         let known = history::known(values)?;
         let given = self.season.filter(|season| season.source == SeasonSource::Given);
         let season = given.or_else(|| season::find(&[self.recent(index)], seasons)).or(self.season);
@@ -58,6 +58,6 @@ impl Job<'_> {
             power_of_ten(exponent),
             season.length,
         );
-        Ok(Subject { index, history, first: fitted.start, exponent, season, year })
+        Ok(PreparedSeries { index, history, first: fitted.start, exponent, season, year })
     }
 }

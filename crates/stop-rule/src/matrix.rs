@@ -14,13 +14,13 @@ use crate::inputs::Inputs;
 #[derive(Debug)]
 struct Block {
     words: Range<usize>,
-    /// The episodes' places in the list that the board was made from.
+    /// The episodes' places in the list that the matrix was made from.
     episodes: Vec<usize>,
 }
 
 /// Every step of some episodes, with rounded inputs and what stopping there pays.
 #[derive(Debug)]
-pub(crate) struct Board {
+pub(crate) struct EpisodeMatrix {
     pub(crate) columns: Columns,
     /// The payoff of each row, over `unit`.
     payoffs: Vec<f32>,
@@ -32,7 +32,7 @@ pub(crate) struct Board {
     may_decline: bool,
 }
 
-impl Board {
+impl EpisodeMatrix {
     /// `centre` is taken from the original, so that a high level still fits in 16 bits.
     pub(crate) fn new(
         episodes: &[&[f64]],
@@ -85,7 +85,7 @@ impl Board {
     ///
     /// Of rules that are truly equal, the one with the most scattered payoffs is the likeliest to
     /// lead by luck.
-    pub(crate) fn caution(&self) -> f64 {
+    pub(crate) fn risk_penalty(&self) -> f64 {
         (3.0 / (self.episodes as f64).sqrt()).min(0.05)
     }
 
@@ -145,7 +145,7 @@ mod tests {
     use crate::{Policy, Settings};
 
     #[test]
-    fn the_board_pays_what_the_policy_earns_on_episodes_of_unequal_length() {
+    fn the_matrix_pays_what_the_policy_earns_on_episodes_of_unequal_length() {
         let walk = |n| Process::WALK.series(2 + n as usize % 30, &mut walk_gen::stream(0, n));
         let walks: Vec<_> = (0..150).map(walk).collect();
         let episodes: Vec<_> = walks.iter().map(Vec::as_slice).collect();
@@ -153,17 +153,17 @@ mod tests {
             let task =
                 Task { may_decline: seed % 2 == 0, minimise: seed % 3 == 0, ..Task::default() };
             let inputs = Inputs::suited_to(&episodes, &Settings { task, ..Settings::default() });
-            let board = Board::new(&episodes, None, &inputs, 0, &task);
-            let mutator = Mutator { columns: &board.columns, inputs: 5, max_size: 4, reach: 1.0 };
+            let matrix = EpisodeMatrix::new(&episodes, None, &inputs, 0, &task);
+            let mutator = Mutator { columns: &matrix.columns, inputs: 5, max_size: 4, reach: 1.0 };
             let rng = &mut evo_engine::stream(seed, 0, 0);
             let first = Rule::single(Form::Cnf, mutator.perceptron(rng));
             let rule = (0..8).fold(first, |rule, _| mutator.mutate(&rule, rng));
 
             let (mut firing, mut fires) = (Firing::default(), Bits::new());
-            firing.update(&rule, &board.columns);
+            firing.update(&rule, &matrix.columns);
             firing.combine(&rule, &mut fires);
             let policy = Policy { rule, inputs, task, horizon: None };
-            for (episode, paid) in episodes.iter().zip(board.payoffs(&fires)) {
+            for (episode, paid) in episodes.iter().zip(matrix.payoffs(&fires)) {
                 let earned = task.payoff(episode, policy.choose(episode, episode.len() - 1).step());
                 assert!((paid - earned).abs() < 1e-4, "{}", policy.text());
             }

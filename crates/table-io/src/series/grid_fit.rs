@@ -29,7 +29,7 @@ pub(super) enum Misfit {
 }
 
 /// A grid, and the place of each time on it.
-pub(super) struct Lattice {
+pub(super) struct GridFit {
     pub(super) grid: Grid,
     /// The number of places from the first time to the last.
     pub(super) places: usize,
@@ -66,14 +66,14 @@ struct Spacing {
     step: u64,
 }
 
-impl Lattice {
+impl GridFit {
     /// The grid of `times`, which come in any order and may repeat.
     pub(super) fn fit(times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {
         let axis = Axis::choose(times.clone())?;
         let exact = match axis {
             Axis::Weekdays => Self::fit_on(Axis::Weekdays, times.clone())
                 .ok()
-                .filter(|lattice| lattice.spacing.step == 1)
+                .filter(|fitted| fitted.spacing.step == 1)
                 .map_or_else(|| Self::fit_on(Axis::Days, times.clone()), Ok),
             axis => Self::fit_on(axis, times.clone()),
         };
@@ -94,8 +94,8 @@ impl Lattice {
         let months = usual_day_of_month(&days).map(|day| Axis::Months { day });
         let weeks = usual_weekday(&days).map(|day| Axis::Weeks { day });
         let mut axes = months.into_iter().chain(weeks).filter(is_one_each);
-        let lattice = axes.find_map(|axis| Self::fit_on(axis, times.clone()).ok())?;
-        Some(Self { is_rounded: true, ..lattice })
+        let fitted = axes.find_map(|axis| Self::fit_on(axis, times.clone()).ok())?;
+        Some(Self { is_rounded: true, ..fitted })
     }
 
     fn fit_on(axis: Axis, times: impl Iterator<Item = Time> + Clone) -> Result<Self, Misfit> {

@@ -13,7 +13,7 @@ use crate::history::{magnitude, power_of_ten};
 /// A linear function of the inputs. It is the change itself, or the distance that a belief gives a
 /// direction to.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Law {
+pub(super) struct LeafModel {
     pub(super) constant: f64,
     pub(super) coefficients: Vec<f64>,
     pub(super) belief: Option<Belief>,
@@ -68,7 +68,7 @@ impl Belief {
     }
 }
 
-impl Law {
+impl LeafModel {
     /// The change that it expects.
     pub(super) fn change(&self, inputs: &[f64]) -> f64 {
         let sum =
@@ -76,8 +76,8 @@ impl Law {
         self.belief.as_ref().map_or(sum, |belief| belief.direction() * sum.max(0.0))
     }
 
-    /// The signed law that these standardised coefficients make, in the inputs' own units. Each
-    /// term is rounded to a thousandth or so of a typical move.
+    /// The signed leaf model that these standardised coefficients make, in the inputs' own units.
+    /// Each term is rounded to a thousandth or so of a typical move.
     pub(super) fn signed(fit: &Coefficients, examples: &Examples) -> Self {
         let rounded = |value: f64, scale: f64| {
             let unit = power_of_ten(magnitude(examples.distance / scale / 300.0));
@@ -93,8 +93,9 @@ impl Law {
         Self { constant: rounded(constant, 1.0), coefficients, belief: None }
     }
 
-    /// The law for these rows with the fewest terms that it needs, given the fit with them all. It
-    /// has the paper's form, direction by belief times distance, unless a signed step scores better.
+    /// The leaf model for these rows with the fewest terms that it needs, given the fit with them
+    /// all. It has the paper's form, direction by belief times distance, unless a signed step
+    /// scores better.
     pub(super) fn simplest(
         mut rows: Vec<Row>,
         full: &Coefficients,
@@ -115,14 +116,15 @@ impl Law {
             (Self::believing(&rows, lanes, examples, ridge), terms),
             ((Self::signed(&signed, examples), error), terms),
         ];
-        // Akaike's criterion for errors of Laplace's law.
+        // Akaike's criterion for errors of Laplace's distribution.
         let score = |((_, error), terms): &((Self, f64), usize)| {
             rows.len() as f64 * libm::log(error + 1e-9) + *terms as f64
         };
         forms.into_iter().min_by(|a, b| score(a).total_cmp(&score(b))).expect("there are forms").0.0
     }
 
-    /// The paper's form with a distance law over the first `lanes` lanes, and its absolute error.
+    /// The paper's form with a distance leaf model over the first `lanes` lanes, and its absolute
+    /// error.
     fn believing(rows: &[Row], lanes: usize, examples: &Examples, ridge: f64) -> (Self, f64) {
         let mut sizes = rows.to_vec();
         sizes.iter_mut().for_each(|row| row[TARGET] = row[TARGET].abs());

@@ -11,7 +11,7 @@ const BEATEN: f64 = 4.6;
 const DISTINCT: f64 = 1.0;
 
 #[derive(Debug)]
-pub(crate) struct Contest {
+pub(crate) struct RivalSet {
     pub(crate) leader: Equation,
     rivals: Vec<Rival>,
 }
@@ -23,7 +23,7 @@ fn gap((a, b): (&Prediction, &Prediction)) -> f64 {
     if gap.is_finite() { gap * gap } else { 100.0 }
 }
 
-impl Contest {
+impl RivalSet {
     pub(crate) fn new(finding: &Finding) -> Self {
         Self { leader: finding.equation.clone(), rivals: finding.rivals.clone() }
     }
