@@ -1,5 +1,4 @@
 #![doc = include_str!("../README.md")]
-#![expect(clippy::print_stderr, reason = "this program talks to the user")]
 
 mod bench;
 mod reproduce;
@@ -43,7 +42,7 @@ fn main() -> ExitCode {
         }
     };
     result.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        views::progress::say(format_args!("error: {error:#}"));
         ExitCode::FAILURE
     })
 }

@@ -93,12 +93,18 @@ fn with_progress<T>(study: Study, work: impl FnOnce(&Monitor) -> T) -> T {
     let (bar, started) = (Bar::new(false), Instant::now());
     let shown = bar.clone();
     let observer = move |news: Progress| match news {
-        Progress::Stage { name, .. } if !io::stderr().is_terminal() => eprintln!("{name}"),
+        Progress::Stage { name, .. } if !io::stderr().is_terminal() => {
+            views::progress::say(name);
+        }
         _ => shown.show(news),
     };
     let result = work(&Monitor::new(observer, None));
     bar.clear();
-    eprintln!("The {} study took {:.1} s", study.name(), started.elapsed().as_secs_f64());
+    views::progress::say(format_args!(
+        "The {} study took {:.1} s",
+        study.name(),
+        started.elapsed().as_secs_f64()
+    ));
     result
 }
 

@@ -135,6 +135,16 @@ impl Model {
         }
     }
 
+    /// Its kind, without its season or its other details.
+    pub fn kind(&self) -> String {
+        match &self.form {
+            Form::Smoothing(smoothing) => smoothing.kind(),
+            Form::Growth(_) => "on logarithms".into(),
+            Form::Autoregression(autoregression) => autoregression.describe(),
+            _ => self.method().name().into(),
+        }
+    }
+
     /// One line without units, such as "dynamic Theta, multiplicative season of 12".
     pub fn describe(&self) -> String {
         let name = self.method().name();

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use control::Monitor;
 use numerics::bits::{self, Bits};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Constructions, Given, Id, Step};
@@ -22,7 +23,7 @@ const COMPARED: usize = 200;
 const TESTED: usize = 60;
 
 /// What a conjecture claims.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Claim {
     /// Two properties hold of the same entities.
@@ -34,7 +35,7 @@ pub enum Claim {
 }
 
 /// Something that held of some entities. It is never proved.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Conjecture {
     /// Its kind.
     pub kind: Claim,

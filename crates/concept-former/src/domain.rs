@@ -66,13 +66,15 @@ impl Domain {
         self.table().map_or(ARITHMETIC.to_vec(), |table| table.background(target))
     }
 
-    /// Whether every step means something here.
+    /// Whether a domain that was read from a file can be used, and every step means something in it.
     pub(crate) fn supports(&self, steps: &Constructions) -> bool {
-        steps.ids().all(|id| match (steps.step(id), self) {
-            (Step::Given(given), Self::Integers(_)) => ARITHMETIC.contains(&given),
-            (Step::Given(given), Self::Table(table)) => table.supports(given),
-            _ => true,
-        })
+        self.check().is_ok()
+            && self.table().is_none_or(Table::is_valid)
+            && steps.ids().all(|id| match (steps.step(id), self) {
+                (Step::Given(given), Self::Integers(_)) => ARITHMETIC.contains(&given),
+                (Step::Given(given), Self::Table(table)) => table.supports(given),
+                _ => true,
+            })
     }
 }
 

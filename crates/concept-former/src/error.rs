@@ -58,8 +58,6 @@ pub enum Error {
          concept's Python form"
     )]
     NotAnInteger { row: usize, value: f64 },
-    #[error("the theory explains nothing yet; save it again with --target or --explain")]
-    NoClassifier,
     #[error("the theory is about another kind of entity; give those that it was formed on")]
     OtherDomain,
 }
@@ -71,15 +69,5 @@ impl Error {
             Self::NoEntity { row, .. } | Self::NotAnInteger { row, .. } => Some(row),
             _ => None,
         }
-    }
-}
-
-/// The first few of some names, for a message.
-pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
-    let mut names = names.into_iter();
-    let first: Vec<_> = names.by_ref().take(8).map(|name| format!("{name:?}")).collect();
-    match names.count() {
-        0 => first.join(", "),
-        more => format!("{} and {more} more", first.join(", ")),
     }
 }

@@ -2,6 +2,7 @@
 
 use control::Effort;
 use metrics::Coverage;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Domain;
@@ -43,7 +44,7 @@ impl Default for Settings {
 }
 
 /// Why a search ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ending {
     /// It reached every categorisation.

@@ -1,5 +1,7 @@
 //! A formed theory: the clearest concept for each categorisation that it reached.
 
+use std::sync::Arc;
+
 use control::Monitor;
 use metrics::{Coverage, Partition};
 use numerics::bits;
@@ -12,8 +14,7 @@ use crate::domain::Evaluator;
 use crate::search::Search;
 use crate::settings::Budget;
 use crate::{
-    Classifier, Conjecture, Definition, Domain, Ending, Error, Labels, MAX_INTEGERS, Settings,
-    conjecture,
+    Conjecture, Definition, Domain, Ending, Error, Labels, MAX_INTEGERS, Settings, conjecture,
 };
 
 /// The clearest concept for one categorisation.
@@ -29,14 +30,12 @@ pub struct Concept {
 /// One that was deserialised must pass [`Self::is_valid`] before any other use.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Theory {
-    pub(crate) domain: Domain,
+    pub(crate) domain: Arc<Domain>,
     pub(crate) steps: Constructions,
     pub(crate) concepts: Vec<Concept>,
     conjectures: Vec<Conjecture>,
     effort: Vec<usize>,
     ending: Ending,
-    /// The explanation that is kept with it, to apply to new entities.
-    pub classifier: Option<Classifier>,
 }
 
 impl Theory {
@@ -72,7 +71,7 @@ impl Theory {
             (steps.size(*id), steps.shape(*id), alike)
         });
         let (effort, conjectures) = (search.effort, conjecture::make(&domain, &background));
-        Ok(Self { domain, steps, concepts, conjectures, effort, ending, classifier: None })
+        Ok(Self { domain: domain.into(), steps, concepts, conjectures, effort, ending })
     }
 
     /// What it is about.
@@ -130,12 +129,9 @@ impl Theory {
                 && self.steps.shape(concept.id).categorises()
                 && concept.partition.categories().len() == self.domain.entities()
         };
-        self.domain.check().is_ok()
-            && self.domain.table().is_none_or(|table| table.is_valid())
-            && self.domain.supports(&self.steps)
+        self.domain.supports(&self.steps)
             && self.effort.len() <= crate::construction::MAX_SIZE
             && self.concepts.iter().all(is_sound)
-            && self.classifier.as_ref().is_none_or(|kept| kept.is_valid(&self.domain))
     }
 }
 

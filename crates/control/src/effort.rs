@@ -1,9 +1,12 @@
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 const RANGE: RangeInclusive<f64> = 0.001..=1000.0;
 
 /// How hard to search, as a multiple of the normal budgets.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
 pub struct Effort(f64);
 
 /// A multiple that is out of range.
@@ -20,11 +23,6 @@ impl Effort {
     pub const NORMAL: Self = Self(1.0);
     /// Eight times the normal.
     pub const DEEP: Self = Self(8.0);
-
-    /// This many times the normal effort.
-    pub fn new(multiple: f64) -> Result<Self, InvalidEffort> {
-        if RANGE.contains(&multiple) { Ok(Self(multiple)) } else { Err(InvalidEffort(multiple)) }
-    }
 
     /// How many times the normal effort it is.
     pub fn multiple(self) -> f64 {
@@ -49,6 +47,14 @@ impl Effort {
     }
 }
 
+impl TryFrom<f64> for Effort {
+    type Error = InvalidEffort;
+
+    fn try_from(multiple: f64) -> Result<Self, InvalidEffort> {
+        if RANGE.contains(&multiple) { Ok(Self(multiple)) } else { Err(InvalidEffort(multiple)) }
+    }
+}
+
 impl Default for Effort {
     fn default() -> Self {
         Self::NORMAL
@@ -58,7 +64,7 @@ impl Default for Effort {
 #[test]
 fn no_effort_is_zero_negative_or_endless() {
     for multiple in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(Effort::new(multiple).is_err());
+        assert!(Effort::try_from(multiple).is_err());
         assert!((1..=3000).contains(&Effort::NORMAL.times(multiple).scale(3)));
     }
 }

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -42,11 +43,16 @@ type Observer = dyn Fn(Progress) + Send + Sync;
 ///
 /// The default shows nothing and never stops a search.
 #[derive(Default)]
-#[expect(missing_debug_implementations, reason = "it holds a closure")]
 pub struct Monitor {
     observer: Option<Box<Observer>>,
     deadline: Option<Instant>,
     interrupted: Arc<AtomicBool>,
+}
+
+impl fmt::Debug for Monitor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Monitor").field("halt", &self.halt()).finish_non_exhaustive()
+    }
 }
 
 impl Monitor {
@@ -80,11 +86,6 @@ impl Monitor {
     /// Whether they must.
     pub fn is_halted(&self) -> bool {
         self.halt().is_some()
-    }
-
-    /// Whether there is a time limit.
-    pub fn has_time_limit(&self) -> bool {
-        self.deadline.is_some()
     }
 
     /// Announces a stage of at most `steps` steps.

@@ -5,6 +5,7 @@ use evo_engine::{Limits, derive_seed, stream};
 use expr_tree::gates::GateTree;
 use metrics::{Fit, Sample};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::pass::Sampler;
@@ -19,7 +20,7 @@ const REPLAYS: u64 = 1000;
 const BUDGET: usize = 8_000_000;
 
 /// A tree's fit to the training points over fresh passes, none of them selected.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Replay {
     /// How many passes were drawn.
     pub passes: usize,
@@ -57,7 +58,7 @@ impl Replay {
 }
 
 /// Equal searches on the real order of the moves and on shuffled copies.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Shuffles {
     /// The generations of each search.
     pub generations: usize,

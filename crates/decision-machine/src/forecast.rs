@@ -3,6 +3,7 @@
 use evo_engine::stream;
 use expr_tree::gates::GateTree;
 use metrics::Sample;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::pass::Sampler;
@@ -13,7 +14,7 @@ use crate::{Settings, Split};
 const PATHS: u64 = 1000;
 
 /// How far a forecast was from the verify points (a column of Table 4).
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Errors {
     /// The mean absolute error.
     pub mae: Option<f64>,
@@ -22,7 +23,7 @@ pub struct Errors {
 }
 
 /// One forecast of the verify points.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Forecast {
     /// A value for each point.
     pub values: Vec<f64>,
@@ -32,7 +33,7 @@ pub struct Forecast {
 }
 
 /// The forecasts of Table 2, and the simplest baseline beside them.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Verification {
     /// The training mean, which is the paper's baseline.
     pub traditional: Forecast,

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod audit;
+mod audited;
 mod coins;
 mod forecast;
 mod lanes;
@@ -14,6 +15,7 @@ mod split;
 mod training;
 
 pub use audit::{Audit, Replay, Shuffles, audit};
+pub use audited::AuditedRun;
 pub use forecast::{Errors, Forecast, Paths, Verification};
 pub use pass::Pass;
 pub use protocol::{Champion, Outcome, run};

@@ -1,6 +1,10 @@
 //! A formula fitted to all rows, with its errors and its verdict.
 
+use std::fmt;
+
 use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::LEVEL;
 use crate::Observations;
@@ -16,7 +20,8 @@ const PATIENCE: Patience = Patience { trials: 100, tolerance: 1e-14 };
 const STABLE: f64 = 1e-5;
 
 /// Whether an equation fits within error.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Its chi-square passes at the 0.1% level.
     Accepted,
@@ -24,6 +29,13 @@ pub enum Verdict {
     Rejected,
     /// The error is unknown, or there are no more settings than constants.
     Untested,
+}
+
+/// Its word in JSON.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// How the size of the measurement error is known.

@@ -47,6 +47,25 @@ impl Line {
     }
 }
 
+/// The theories of a hidden line, with the data that they saw and the reality that they did not.
+#[derive(Debug, Clone)]
+pub struct Descent {
+    /// The hidden line.
+    pub reality: Line,
+    /// Its measured values, at the [`positions`].
+    pub data: Vec<f64>,
+    /// The theory before the first step, and after each.
+    pub theories: Vec<Line>,
+}
+
+impl Descent {
+    /// Samples `reality` once, and lets a theory descend on those data.
+    pub fn new(reality: Line, noise: f64, seed: u64) -> Self {
+        let data = sample(|x| reality.at(x), &positions(), noise, seed);
+        Self { reality, theories: descent(|_| data.clone()), data }
+    }
+}
+
 /// From −2 to 2 in steps of 0.1.
 pub fn positions() -> Vec<f64> {
     (-20..=20).map(|tenths| f64::from(tenths) / 10.0).collect()

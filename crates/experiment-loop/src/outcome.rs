@@ -2,6 +2,8 @@
 
 use equation_finder::{Finding, Observations, Prediction};
 use formula::Formula;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::Measurement;
 
@@ -41,7 +43,8 @@ pub struct Round {
 }
 
 /// Why an inquiry ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum Ending {
     /// One equation has survived its predictions and beaten its rivals.
     Survived,

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use classical::Method;
+use classical::{Method, Model};
 
+use crate::component::{Cursor, Ensemble};
 use crate::error_scale;
 use crate::history::History;
-use crate::machine::Machine;
-use crate::parts::{Cursor, Parts, SLOTS};
+use crate::parts::{Parts, SLOTS};
 use crate::weights::{self, Case, Weights};
 
 /// The most steps ahead that are tested.
@@ -49,14 +49,18 @@ impl Fold {
     pub(crate) fn new(
         history: &History,
         parts: &Parts,
-        shared: &[Machine],
+        shared: &Ensemble,
         stretch: Range<usize>,
         steps: usize,
         has_cycle: bool,
     ) -> Self {
-        let units = error_scale::measure(history, parts, stretch.start, stretch.end - 1, steps);
+        let scale_model = parts.method(error_scale::METHOD);
+        let stand_in = scale_model.map_or(Method::LastValue, Model::method);
+        let units =
+            error_scale::measure(history, scale_model, stretch.start, stretch.end - 1, steps);
         let stride = (stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps));
-        let mut cursor = Cursor::new(parts, shared);
+        let components = parts.components.iter().map(|(_, component)| component);
+        let mut cursor = Cursor::new(components, parts.seasonal.as_ref(), shared);
         let (mut present, mut cases) = ([false; SLOTS], Vec::new());
         let mut forecasts = vec![vec![0.0; steps]; SLOTS];
         for known in 1..stretch.end {
@@ -66,14 +70,10 @@ impl Fold {
             }
             let ahead =
                 if known.is_multiple_of(stride) { steps.min(stretch.end - known) } else { 1 };
-            present = std::array::from_fn(|slot| {
-                cursor.forecast(slot, &mut forecasts[slot][..ahead]).is_some()
-            });
-            let stand_in = if present[error_scale::METHOD as usize] {
-                error_scale::METHOD
-            } else {
-                Method::LastValue
-            };
+            for (place, &(slot, _)) in parts.components.iter().enumerate() {
+                cursor.forecast(place, &mut forecasts[slot][..ahead]);
+                present[slot] = true;
+            }
             for (step, &unit) in
                 units[(known - stretch.start) * steps..][..ahead].iter().enumerate()
             {

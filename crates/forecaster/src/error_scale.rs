@@ -3,10 +3,9 @@
 //! Errors are counted in these units, so that calm and wild spells, near and far steps, and
 //! different series can all be weighed and calibrated together.
 
-use classical::Method;
+use classical::{Method, Model};
 
 use crate::history::History;
-use crate::parts::Parts;
 
 /// The method whose errors are measured. It is quick, and follows both trend and season.
 pub(crate) const METHOD: Method = Method::DynamicTheta;
@@ -52,15 +51,15 @@ impl Tally {
 }
 
 /// For each count of known values in `from..=to`, the usual size of an error at 1 to `steps` steps.
-/// Each row rests on those known values alone.
+/// Each row rests on those known values alone. The errors are `model`'s, or else the last value's.
 pub(crate) fn measure(
     history: &History,
-    parts: &Parts,
+    model: Option<&Model>,
     from: usize,
     to: usize,
     steps: usize,
 ) -> Vec<f64> {
-    let mut filter = parts.method(METHOD as usize).map(|model| model.filter());
+    let mut filter = model.map(Model::filter);
     let (mut tallies, mut sizes) = (vec![Tally::default(); steps], Vec::new());
     // The forecasts from each of the latest origins, by the origin's remainder.
     let mut made = vec![f64::NAN; steps * steps];

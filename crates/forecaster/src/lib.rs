@@ -2,6 +2,8 @@
 
 mod backtest;
 mod bands;
+mod blend;
+mod component;
 mod cycle;
 mod error_scale;
 mod fit;
@@ -15,9 +17,10 @@ mod verdict;
 mod weights;
 
 pub use bands::Forecast;
+pub use blend::{Blend, Part};
+pub use component::Ensemble;
 pub use fit::{Finding, Findings, fit};
-pub use machine::Machine;
-pub use model::{Forecaster, Part};
+pub use model::Forecaster;
 pub use season::{Season, SeasonSource};
 pub use settings::{Error, SeriesInput, Settings};
 pub use verdict::{Evidence, Scores, Verdict};

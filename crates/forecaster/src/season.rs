@@ -1,5 +1,6 @@
 //! Finding the length of a series' season.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The longest season that is looked for without a calendar.
@@ -23,7 +24,7 @@ pub struct Season {
 }
 
 /// How a season was known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SeasonSource {
     /// The user stated it.

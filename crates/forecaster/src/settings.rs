@@ -51,6 +51,9 @@ pub enum Error {
     /// A value is so large that its bands would overflow.
     #[error("it holds {0:e}, but values must be within ±1e290; rescale it")]
     TooLarge(f64),
+    /// Saved parts do not make a forecaster.
+    #[error("its numbers are out of range, or the machines that it shares are missing")]
+    Invalid,
     /// The monitor ended the run first.
     #[error("the run was cut short before its turn")]
     CutShort,

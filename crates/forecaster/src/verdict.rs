@@ -1,7 +1,10 @@
 //! Law or luck: whether forecasts from earlier points predict the move less its drift.
 
+use std::fmt;
+
 use metrics::Estimate;
 use quantum_ops::{Direction, Joint, Mixture, State};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::history::History;
@@ -14,7 +17,7 @@ const MIN_POINTS: usize = 16;
 const DRIFT_RANGE: f64 = 1.5;
 
 /// What the unseen points show.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// The past predicts the expected move beyond drift, at the 5% level.
@@ -23,6 +26,13 @@ pub enum Verdict {
     Luck,
     /// There are too few points to tell.
     TooShort,
+}
+
+/// Its word in JSON.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A forecast of one unseen point from the point before it.
@@ -37,7 +47,7 @@ pub(crate) struct Trial {
 }
 
 /// How one rule did on the unseen points, one step ahead.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Scores {
     /// The share of directions guessed.
     pub sd: Option<f64>,
@@ -48,7 +58,7 @@ pub struct Scores {
 }
 
 /// The verdict and what it rests on.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Evidence {
     /// The verdict.
     #[serde(skip)]

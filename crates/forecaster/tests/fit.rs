@@ -93,7 +93,7 @@ fn follow(lines: &[String], past: &[f64]) -> f64 {
 fn what_is_printed_is_what_made_the_forecast() {
     let series: Vec<_> = tent(700).iter().map(|value| 1000.0 * value).collect();
     let model = fit_one(&series[..600], &Settings { horizon: 1, ..Settings::default() }).model;
-    let (parts, predictions) = (model.parts(), model.predictions(&[], &series, 0).unwrap());
+    let (parts, predictions) = (model.parts(), model.predictions(&series, 0).unwrap());
     assert!(parts.iter().all(|part| !part.regimes.is_empty()), "{parts:?}");
     for row in 600..700 {
         let by_hand: f64 =
@@ -151,7 +151,10 @@ fn a_law_too_faint_for_any_one_series_is_learned_across_them() {
     let ours: f64 =
         pairs().map(|(finding, walk)| (finding.forecast.values[0] - walk[14]).abs()).sum();
     let last: f64 = whole.iter().map(|walk| (walk[13] - walk[14]).abs()).sum();
-    assert!(!found.shared.is_empty() && ours < 0.8 * last, "{}", ours / last);
+    assert!(ours < 0.8 * last, "{}", ours / last);
+    let blend = found.series[0].as_ref().unwrap().model.blend();
+    assert!(Forecaster::new(blend.clone(), found.shared.clone()).is_ok());
+    assert_eq!(Forecaster::new(blend.clone(), Ensemble::default()), Err(Error::Invalid));
 }
 
 #[test]
@@ -161,7 +164,7 @@ fn gaps_keep_a_season_in_phase_and_so_does_a_later_start() {
     [0, 31, 32, 60].into_iter().for_each(|gap| series[gap] = f64::NAN);
     let found = fit_one(&series, &quick());
     assert_eq!(found.model.season(), Season { length: 5, source: SeasonSource::Data });
-    let later = found.model.forecast(&[], &series[42..], 42, 6).unwrap();
+    let later = found.model.forecast(&series[42..], 42, 6).unwrap();
     for forecast in [&found.forecast, &later] {
         assert!(
             forecast
@@ -169,7 +172,7 @@ fn gaps_keep_a_season_in_phase_and_so_does_a_later_start() {
                 .iter()
                 .zip(83..)
                 .all(|(value, at)| (value - pattern[at % 5]).abs() < 0.5),
-            "{outlook:?}"
+            "{forecast:?}"
         );
     }
     assert!(found.backtest.iter().all(|trial| ![31, 32, 33, 60, 61].contains(&trial.0)));
@@ -190,7 +193,7 @@ fn daily_data_keeps_both_its_week_and_its_year_also_from_a_few_late_rows() {
     let request = SeriesInput { values: &values, seasons: vec![7, 365], year: Some(365.25) };
     let settings = Settings { horizon: 200, ..quick() };
     let found = fit(&[request], &settings, &Monitor::default()).series.remove(0).unwrap();
-    let late = found.model.forecast(&[], &values[1490..], 1490, 200).unwrap();
+    let late = found.model.forecast(&values[1490..], 1490, 200).unwrap();
     let expected: Vec<_> = (1500..1700).map(truth).collect();
     for forecast in [&found.forecast, &late] {
         assert!(metrics::mae(&expected, &forecast.values).unwrap() < 5.0);
@@ -219,7 +222,7 @@ fn a_series_that_is_mostly_zero_is_unlikely_to_rise_from_it() {
         noise(200).iter().map(|&value| if value == 3.0 { 5.0 } else { 0.0 }).collect();
     series.push(0.0);
     let forecast = fit_one(&series, &quick()).forecast;
-    assert!(forecast.p_up(0) < 0.25 && forecast.values[0] < 1.0, "{outlook:?}");
+    assert!(forecast.p_up(0) < 0.25 && forecast.values[0] < 1.0, "{forecast:?}");
 }
 
 #[test]
@@ -227,8 +230,7 @@ fn a_prediction_uses_earlier_rows_only() {
     let series = walk(Process::MOMENTUM, 150, 0);
     let model = fit_one(&series[..100], &quick()).model;
     let tampered = [&series[..120], &[-5.0; 30]].concat();
-    let [plain, tampered] =
-        [series, tampered].map(|rows| model.predictions(&[], &rows, 0).unwrap());
+    let [plain, tampered] = [series, tampered].map(|rows| model.predictions(&rows, 0).unwrap());
     assert!(
         plain[0].is_nan() && plain[1..=120] == tampered[1..=120] && plain[121] != tampered[121]
     );
@@ -286,9 +288,10 @@ proptest! {
     ) {
         let series: Vec<f64> = series.iter().map(|value| value * scale).collect();
         let settings = Settings { season, horizon, effort: Effort::NORMAL.times(0.04), seed: 0 };
-        let Ok(found) = fit_all(std::slice::from_ref(&series), &settings).series.remove(0) else { return Ok(()) };
+        prop_assume!(series.iter().filter(|value| !value.is_nan()).count() >= 3);
+        let found = fit_one(&series, &settings);
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
-        prop_assert!(found.model.is_valid());
+        prop_assert!(found.model.blend().is_valid(&Ensemble::default()));
         prop_assert!((found.model.parts().iter().map(|part| part.weight).sum::<f64>() - 1.0).abs() < 1e-9);
         let path = found.forecast.path(&mut walk_gen::stream(0, 0));
         for (step, &value) in found.forecast.values.iter().enumerate() {

@@ -101,6 +101,11 @@ impl Formula {
         })
     }
 
+    /// Whether it reads the column in this place.
+    pub fn uses(&self, column: usize) -> bool {
+        self.variables().any(|used| used == column)
+    }
+
     /// The constants' values, by slot.
     pub fn constants(&self) -> Vec<f64> {
         let mut values = Vec::new();

@@ -13,7 +13,7 @@ pub(crate) type Weights = [i16; MAX_INPUTS];
 ///
 /// It is kept in lowest terms with its first weight positive, so equal tests are equal values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "(Weights, i64, bool)", into = "(Weights, i64, bool)")]
+#[serde(try_from = "Unchecked")]
 pub struct Perceptron {
     pub(crate) weights: Weights,
     pub(crate) threshold: i64,
@@ -84,16 +84,17 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-impl From<Perceptron> for (Weights, i64, bool) {
-    fn from(test: Perceptron) -> Self {
-        (test.weights, test.threshold, test.negated)
-    }
+#[derive(Deserialize)]
+struct Unchecked {
+    weights: Weights,
+    threshold: i64,
+    negated: bool,
 }
 
-impl TryFrom<(Weights, i64, bool)> for Perceptron {
+impl TryFrom<Unchecked> for Perceptron {
     type Error = &'static str;
 
-    fn try_from((weights, threshold, negated): (Weights, i64, bool)) -> Result<Self, Self::Error> {
+    fn try_from(Unchecked { weights, threshold, negated }: Unchecked) -> Result<Self, Self::Error> {
         let test = Self::new(&weights.map(i64::from), threshold).filter(|t| t.weights == weights);
         Ok(Self { negated, ..test.ok_or("a perceptron is not in lowest terms or out of range")? })
     }

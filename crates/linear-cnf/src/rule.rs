@@ -18,7 +18,7 @@ pub(crate) type Clauses = Vec<Vec<Perceptron>>;
 
 /// Perceptrons in a normal form, simplified.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "(Form, Clauses)", into = "(Form, Clauses)")]
+#[serde(try_from = "Unchecked")]
 pub struct Rule {
     form: Form,
     clauses: Clauses,
@@ -143,16 +143,16 @@ fn remove_redundant<T>(items: &mut Vec<T>, redundant: impl Fn(&T, &T) -> bool) {
     }
 }
 
-impl From<Rule> for (Form, Clauses) {
-    fn from(rule: Rule) -> Self {
-        (rule.form, rule.clauses)
-    }
+#[derive(Deserialize)]
+struct Unchecked {
+    form: Form,
+    clauses: Clauses,
 }
 
-impl TryFrom<(Form, Clauses)> for Rule {
+impl TryFrom<Unchecked> for Rule {
     type Error = &'static str;
 
-    fn try_from((form, clauses): (Form, Clauses)) -> Result<Self, Self::Error> {
+    fn try_from(Unchecked { form, clauses }: Unchecked) -> Result<Self, Self::Error> {
         Self::new(form, clauses).ok_or("a rule is empty or too large")
     }
 }

@@ -9,16 +9,21 @@ use rayon::prelude::*;
 
 /// The number of ways to categorise `count` entities.
 pub fn bell(count: usize) -> BigUint {
+    bell_unless(count, || false).expect("nothing gives up")
+}
+
+/// The same, unless `gives_up` says so first. Tens of thousands of entities take seconds.
+pub fn bell_unless(count: usize, gives_up: impl Fn() -> bool + Sync) -> Option<BigUint> {
     let factors: Vec<_> = (0..=count as u64).map(|k| least_factor(k) as u32).collect();
-    let residue = |modulus| (residue(&factors, modulus), modulus);
-    let residues: Vec<_> = moduli(count as u64).into_par_iter().map(residue).collect();
+    let residue = |modulus| (!gives_up()).then(|| (residue(&factors, modulus), modulus));
+    let residues: Option<Vec<_>> = moduli(count as u64).into_par_iter().map(residue).collect();
     let (mut value, mut product) = (BigUint::ZERO, BigUint::from(1_u8));
-    for (residue, modulus) in residues {
+    for (residue, modulus) in residues? {
         let shortfall = residue + modulus - &value % modulus;
         value += &product * (shortfall * inverse(&product, modulus) % modulus);
         product *= modulus;
     }
-    value
+    Some(value)
 }
 
 /// Powers of odd primes above `count`, whose product passes count!, which bounds the Bell number.

@@ -7,7 +7,7 @@ mod rules;
 mod scores;
 mod summary;
 
-pub use bell::bell;
+pub use bell::{bell, bell_unless};
 pub use estimate::Estimate;
 pub use partition::{Coverage, Partition};
 pub use rules::{Fit, InductiveRules};

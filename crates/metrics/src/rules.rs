@@ -1,7 +1,8 @@
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// The figures of the paper's Table 3, all taken on the training data.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct Fit {
     /// The similarity degree.
     pub sd: f64,
@@ -14,7 +15,7 @@ pub struct Fit {
 }
 
 /// The levels that a [`Fit`] must pass. The default is the paper's.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
 pub struct InductiveRules {
     /// SD must be above this.
     pub sd: f64,

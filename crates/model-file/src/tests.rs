@@ -1,3 +1,6 @@
+use std::path::PathBuf;
+
+use forecaster::Forecaster;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stop_rule::Choice;
@@ -6,17 +9,74 @@ use super::*;
 
 const HEADER: usize = 24;
 const RISE: [f64; 8] = [100.0, 124.0, 108.0, 102.0, 116.0, 140.0, 124.0, 118.0];
+const SMALL: [&str; 5] = ["stop-v1", "forecast-v1", "equation-v1", "theory-v1", "table-theory-v1"];
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/models")
+}
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!("{}/../../fixtures/models/{name}.nofluke", env!("CARGO_MANIFEST_DIR")))
-        .unwrap()
+    std::fs::read(folder().join(name).with_extension("nofluke")).unwrap()
+}
+
+fn open(name: &str) -> Saved {
+    Saved::read(&fixture(name)[..]).unwrap()
+}
+
+fn bytes(saved: &Saved) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    saved.write(&mut bytes).unwrap();
+    bytes
+}
+
+fn sealed(version: u32, payload: &[u8]) -> Result<Saved, Error> {
+    let mut bytes = Vec::new();
+    envelope::seal(version, payload, &mut bytes).unwrap();
+    Saved::read(&bytes[..])
+}
+
+/// The payload of every file in `fixtures/models/v1`.
+fn version_1_payloads() -> Vec<Vec<u8>> {
+    let paths = std::fs::read_dir(folder().join("v1")).unwrap().map(|entry| entry.unwrap().path());
+    let models = paths.filter(|path| path.extension().unwrap() == "nofluke");
+    let payloads: Vec<_> =
+        models.map(|path| std::fs::read(path).unwrap().split_off(HEADER)).collect();
+    assert_eq!(payloads.len(), 13);
+    payloads
+}
+
+#[test]
+fn the_frozen_types_hold_every_byte_of_a_version_1_file() {
+    for payload in version_1_payloads() {
+        let again = bincode::serde::encode_to_vec(
+            v1::decode(&payload).unwrap(),
+            bincode::config::standard(),
+        );
+        assert!(again.unwrap() == payload);
+    }
+}
+
+#[test]
+fn the_systems_write_exactly_the_types_of_version_2_and_read_them_back() {
+    let mut all: Vec<_> =
+        version_1_payloads().iter().map(|payload| sealed(1, payload).unwrap()).collect();
+    let Model::Explanation { classifier, .. } = open("table-theory-v1").model else { panic!() };
+    let theory = TheorySource::Repeatable(Formation {
+        effort: control::Effort::DEEP,
+        target: Some("y".into()),
+    });
+    all.push(Saved { model: Model::Explanation { classifier, theory }, ..open("stop-v1") });
+    for saved in all {
+        let file = bytes(&saved);
+        let declared: v2::Saved = rmp_serde::from_slice(&file[HEADER..]).unwrap();
+        assert!(encode(&declared).unwrap() == file[HEADER..]);
+        assert!(Saved::read(&file[..]).unwrap() == saved);
+    }
 }
 
 #[test]
 fn a_version_1_stopping_rule_opens_whole() {
-    let bytes = fixture("stop-v1");
-    let saved = Saved::read(&bytes[..]).unwrap();
-    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let saved = open("stop-v1");
     assert_eq!((&*saved.column, saved.id.as_deref()), ("value", Some("series")));
     let Model::Stop(policy) = saved.model else { panic!("it is another kind") };
     assert_eq!((&*policy.text(), policy.horizon()), ("gain > 0", Some(35)));
@@ -25,27 +85,19 @@ fn a_version_1_stopping_rule_opens_whole() {
 
 #[test]
 fn a_version_1_forecaster_opens_whole() {
-    let bytes = fixture("forecast-v1");
-    let saved = Saved::read(&bytes[..]).unwrap();
-    assert_eq!(saved.to_bytes().unwrap(), bytes);
-    let Model::Forecast(Forecasters { shared, series, .. }) = saved.model else {
+    let Model::Forecast(Forecasters { shared, series, .. }) = open("forecast-v1").model else {
         panic!("it is another kind")
     };
-    assert_eq!((shared.len(), series.len()), (8, 10));
+    assert_eq!((shared.lines().len(), series.len()), (8, 10));
     // It was fitted to walks that keep their direction, with a season of 4 on top.
-    let forecaster = &series["1"].forecaster;
-    let forecast = forecaster.forecast(&shared, &RISE, 0, 1).unwrap();
-    assert_eq!(
-        (forecaster.season().length, format!("{:.3}", forecast.values[0])),
-        (4, "133.937".into())
-    );
+    let forecaster = Forecaster::new(series["1"].blend.clone(), shared).unwrap();
+    let next = forecaster.forecast(&RISE, 0, 1).unwrap().values[0];
+    assert_eq!((forecaster.season().length, format!("{next:.3}")), (4, "133.937".into()));
 }
 
 #[test]
 fn a_version_1_equation_opens_whole() {
-    let bytes = fixture("equation-v1");
-    let saved = Saved::read(&bytes[..]).unwrap();
-    assert_eq!(saved.to_bytes().unwrap(), bytes);
+    let saved = open("equation-v1");
     let Model::Equation(SavedEquation { formula, inputs }) = saved.model else {
         panic!("it is another kind")
     };
@@ -54,85 +106,108 @@ fn a_version_1_equation_opens_whole() {
     assert!((formula.evaluate(&[vec![13.0]], 1)[0] - 1916.0).abs() < 30.0);
 }
 
+fn explanation(name: &str) -> (concept_former::Classifier, concept_former::Theory) {
+    match open(name).model {
+        Model::Explanation { classifier, theory: TheorySource::Kept(theory) } => {
+            (classifier, *theory)
+        }
+        _ => panic!("it is another kind"),
+    }
+}
+
 #[test]
 fn a_version_1_theory_opens_whole() {
-    let bytes = fixture("theory-v1");
-    let saved = Saved::read(&bytes[..]).unwrap();
-    assert_eq!(saved.to_bytes().unwrap(), bytes);
-    let Model::Theory(theory) = saved.model else { panic!("it is another kind") };
+    let (classifier, theory) = explanation("theory-v1");
     assert_eq!(theory.coverage().reached(), 15);
-    // It keeps its explanation of '1,4|2,3'.
-    assert_eq!(theory.classify_integers(&[9.0, 10.0]).unwrap(), [Some("1,4"), Some("2,3")]);
+    assert_eq!(classifier.classify_integers(&[9.0, 10.0]).unwrap(), [Some("1,4"), Some("2,3")]);
 }
 
 #[test]
 fn a_version_1_theory_of_a_table_opens_whole() {
-    let bytes = fixture("table-theory-v1");
-    let saved = Saved::read(&bytes[..]).unwrap();
-    assert_eq!(saved.to_bytes().unwrap(), bytes);
-    let Model::Theory(theory) = saved.model else { panic!("it is another kind") };
+    let (classifier, theory) = explanation("table-theory-v1");
     assert_eq!(theory.domain().names(), ["a", "b", "c", "d"]);
-    assert_eq!(theory.kept_explanation().unwrap(), "p if some item has kg > 6\notherwise q");
+    assert_eq!(classifier.text(), "p if some item has kg > 6\notherwise q");
 }
 
 #[test]
 fn every_truncation_and_every_flipped_bit_is_refused() {
-    let bytes = fixture("stop-v1");
-    for end in 0..bytes.len() {
-        assert!(matches!(Saved::read(&bytes[..end]), Err(Error::Truncated)), "{end}");
-        for bit in 0..8 {
-            let mut flipped = bytes.clone();
-            flipped[end] ^= 1 << bit;
-            assert!(Saved::read(&flipped[..]).is_err(), "bit {bit} of byte {end}");
+    for bytes in [fixture("stop-v1"), bytes(&open("stop-v1"))] {
+        for end in 0..bytes.len() {
+            assert!(matches!(Saved::read(&bytes[..end]), Err(Error::Truncated)), "{end}");
+            for bit in 0..8 {
+                let mut flipped = bytes.clone();
+                flipped[end] ^= 1 << bit;
+                assert!(Saved::read(&flipped[..]).is_err(), "bit {bit} of byte {end}");
+            }
+        }
+        assert!(matches!(Saved::read(&[&bytes[..], &[0]].concat()[..]), Err(Error::Damaged(_))));
+    }
+}
+
+#[test]
+fn only_a_later_format_is_called_newer() {
+    assert!(matches!(sealed(VERSION + 1, &[]), Err(Error::Newer(3))));
+    assert!(matches!(sealed(0, &[]), Err(Error::Damaged(_))));
+}
+
+#[test]
+fn a_vast_claim_or_endless_nesting_is_refused() {
+    let terabyte = [&[253][..], &(1_u64 << 40).to_le_bytes()].concat();
+    let unknown_field = [&b"\x81\xa1x"[..], &[0x91; 100_000]].concat();
+    for (version, payload) in
+        [(1, terabyte), (2, b"\xdf\xff\xff\xff\xff".into()), (2, unknown_field)]
+    {
+        assert!(matches!(sealed(version, &payload), Err(Error::Damaged(_))));
+    }
+}
+
+/// Uses every part of a model.
+fn exercise(model: Model) {
+    let define_all = |theory: &concept_former::Theory| {
+        assert!(theory.concepts().iter().all(|one| theory.define(one).size > 0));
+    };
+    match model {
+        Model::Stop(policy) => {
+            let step = policy.choose(&[1e300, -1e300, 0.5], 2).step();
+            assert!(step.is_none_or(|step| step <= 2) && !policy.text().is_empty());
+        }
+        Model::Forecast(Forecasters { shared, series, .. }) => {
+            for one in series.into_values() {
+                let forecaster = Forecaster::new(one.blend, shared.clone()).unwrap();
+                assert_eq!(forecaster.forecast(&RISE, 0, 3).unwrap().values.len(), 3);
+            }
+        }
+        Model::Equation(SavedEquation { formula, inputs }) => {
+            assert_eq!(formula.evaluate(&vec![RISE.to_vec(); inputs.len()], 8).len(), 8);
+        }
+        Model::Theory(theory) => define_all(&theory),
+        Model::Explanation { classifier, theory } => {
+            let _ = (classifier.text(), classifier.classify_integers(&RISE));
+            if let TheorySource::Kept(theory) = theory {
+                define_all(&theory);
+            }
         }
     }
-    assert!(matches!(Saved::read(&[&bytes[..], &[0]].concat()[..]), Err(Error::Damaged(_))));
 }
 
 #[test]
-fn a_newer_format_is_named() {
-    let mut bytes = fixture("stop-v1");
-    bytes[8] = 2;
-    assert!(matches!(Saved::read(&bytes[..]), Err(Error::Newer(2))));
-}
-
-#[test]
-fn a_claim_of_a_terabyte_is_refused_without_allocating_it() {
-    let claim = [&[253][..], &(1_u64 << 40).to_le_bytes()].concat();
-    assert!(matches!(Saved::read(&seal(&claim)[..]), Err(Error::Damaged(_))));
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 2000, ..Default::default() })]
-
-    #[test]
-    fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable(
-        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
-    ) {
-        for name in ["stop-v1", "forecast-v1", "equation-v1", "theory-v1", "table-theory-v1"] {
-            let mut payload = fixture(name).split_off(HEADER);
-            for (place, byte) in &edits {
-                *place.get_mut(&mut payload) = *byte;
-            }
-            match Saved::read(&seal(&payload)[..]).map(|saved| saved.model) {
-                Ok(Model::Stop(policy)) => {
-                    let step = policy.choose(&[1e300, -1e300, 0.5], 2).step();
-                    prop_assert!(step.is_none_or(|step| step <= 2) && !policy.text().is_empty());
-                }
-                Ok(Model::Forecast(Forecasters { shared, series, .. })) => {
-                    for one in series.values() {
-                        prop_assert_eq!(one.forecaster.forecast(&shared, &RISE, 0, 3).unwrap().values.len(), 3);
+fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable() {
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 600, ..Default::default() };
+    for name in SMALL {
+        for (version, file) in [(1, fixture(name)), (2, bytes(&open(name)))] {
+            let usable = std::cell::Cell::new(0);
+            proptest!(config.clone(), |(place: prop::sample::Index, byte: u8)| {
+                let mut payload = file[HEADER..].to_vec();
+                *place.get_mut(&mut payload) = byte;
+                match sealed(version, &payload) {
+                    Ok(saved) => {
+                        exercise(saved.model);
+                        usable.set(usable.get() + 1);
                     }
+                    Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
                 }
-                Ok(Model::Equation(SavedEquation { formula, inputs })) => {
-                    prop_assert_eq!(formula.evaluate(&vec![RISE.to_vec(); inputs.len()], 8).len(), 8);
-                }
-                Ok(Model::Theory(theory)) => {
-                    prop_assert!(theory.concepts().iter().all(|one| theory.define(one).size > 0));
-                    prop_assert_eq!(theory.kept_explanation().is_ok(), theory.classifier.is_some());
-                }
-                Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
-            }
+            });
+            assert!((10..590).contains(&usable.get()), "{name}: {usable:?}");
         }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::ops::Range;
 
-/// The powers of ten that are written out. Above them an `f64` runs out of exact integer digits.
-const POSITIONAL: Range<i32> = -4..15;
+use wording::{exact, fixed, significant};
 
 /// One value of a [`Table`](crate::Table). It also displays on its own, for use in a sentence.
 ///
@@ -25,13 +23,12 @@ pub enum Cell {
 }
 
 impl Cell {
-    /// A number with `decimals` places, in scientific notation from 10¹⁵ up.
+    /// A number as [`fixed`] writes it.
     pub fn fixed(value: impl Into<Option<f64>>, decimals: usize) -> Self {
         Self::number(value.into(), |value| fixed(value, decimals))
     }
 
-    /// A number with `digits` significant digits, or all its integer digits if those are more.
-    /// Below 10⁻⁴ and from 10¹⁵ up it is in scientific notation.
+    /// A number as [`significant`] writes it.
     pub fn significant(value: impl Into<Option<f64>>, digits: usize) -> Self {
         Self::number(value.into(), |value| significant(value, digits))
     }
@@ -111,38 +108,4 @@ impl From<u64> for Cell {
 fn finite(value: Option<f64>) -> Option<f64> {
     // Adding zero turns −0 into 0 and changes nothing else.
     value.filter(|value| value.is_finite()).map(|value| value + 0.0)
-}
-
-fn exact(value: f64) -> String {
-    let is_positional = value == 0.0 || (1e-4..1e15).contains(&value.abs());
-    if is_positional { value.to_string() } else { format!("{value:e}") }
-}
-
-fn fixed(value: f64, decimals: usize) -> String {
-    if exponent(&format!("{value:e}")) >= POSITIONAL.end {
-        return format!("{value:.*e}", decimals.max(2));
-    }
-    let text = format!("{value:.decimals$}");
-    if text.parse() == Ok(0.0) { text.replace('-', "") } else { text }
-}
-
-fn significant(value: f64, digits: usize) -> String {
-    if value == 0.0 {
-        return "0".to_owned();
-    }
-    // The exponent is read after rounding, which can carry: 9.996 to three digits is 10.0.
-    let places = digits.saturating_sub(1);
-    let scientific = format!("{value:.places$e}");
-    match exponent(&scientific) {
-        power if POSITIONAL.contains(&power) => {
-            fixed(value, places.saturating_add_signed(-power as isize))
-        }
-        _ => scientific,
-    }
-}
-
-/// The power of ten of a finite number written with `{:e}`.
-pub(crate) fn exponent(scientific: &str) -> i32 {
-    let power = scientific.split_once('e').and_then(|(_, power)| power.parse().ok());
-    power.expect("a finite number in scientific notation has an exponent")
 }

@@ -3,10 +3,8 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use crate::document::Block;
+use crate::table::PAGE_ROWS;
 use crate::{Document, Figure, Table};
-
-/// Browsers lay out a longer table slowly, and nobody reads it.
-const MAX_ROWS: usize = 500;
 
 impl Document {
     /// One page that needs no other file. A very long table is cut, and says by how much.
@@ -44,7 +42,8 @@ fn block(block: &Block) -> Markup {
 
 fn table(table: &Table) -> Markup {
     let classes: Vec<_> = table.numeric().map(|numeric| numeric.then_some("number")).collect();
-    let left_out = table.rows.len().saturating_sub(MAX_ROWS);
+    let all = table.rows.len() + table.unmade;
+    let left_out = all.saturating_sub(PAGE_ROWS);
     html! {
         figure {
             @if !table.title.is_empty() { figcaption.title { (table.title) } }
@@ -52,7 +51,7 @@ fn table(table: &Table) -> Markup {
                 thead { tr { @for (name, class) in table.columns.iter().zip(&classes) {
                     th scope="col" class=[class] { (name) }
                 } } }
-                tbody { @for row in table.rows.iter().take(MAX_ROWS) {
+                tbody { @for row in table.rows.iter().take(PAGE_ROWS) {
                     tr { @for (cell, class) in row.iter().zip(&classes) {
                         td class=[class] {
                             @if cell.is_marked() { strong { (cell) } } @else { (cell) }
@@ -61,7 +60,7 @@ fn table(table: &Table) -> Markup {
                 } }
             } }
             @if left_out > 0 {
-                p.note { (left_out) " of " (table.rows.len()) " rows left out." }
+                p.note { (left_out) " of " (all) " rows left out." }
             }
             @for note in &table.notes { p.note { (note) } }
         }

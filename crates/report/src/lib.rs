@@ -5,10 +5,12 @@ mod document;
 mod escape;
 mod figure;
 mod html;
+mod rows;
 mod table;
 mod text;
 
 pub use cell::Cell;
 pub use document::Document;
 pub use figure::{Figure, Ink, Panel};
+pub use rows::Rows;
 pub use table::Table;

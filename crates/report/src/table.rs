@@ -3,7 +3,10 @@
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, LineStyle, TableStyle};
 
 use crate::text::{TERMINAL_COLUMNS, join_blocks, wrap};
-use crate::{Cell, escape};
+use crate::{Cell, Rows, escape};
+
+/// Browsers lay out a longer table slowly, and nobody reads it.
+pub(crate) const PAGE_ROWS: usize = 500;
 
 /// Rows of [`Cell`]s under a title and column names.
 #[derive(Debug, Clone, PartialEq)]
@@ -11,6 +14,8 @@ pub struct Table {
     pub(crate) title: String,
     pub(crate) columns: Vec<String>,
     pub(crate) rows: Vec<Vec<Cell>>,
+    /// How many more rows there would be.
+    pub(crate) unmade: usize,
     pub(crate) notes: Vec<String>,
 }
 
@@ -21,7 +26,19 @@ impl Table {
         columns: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
         let columns = columns.into_iter().map(Into::into).collect();
-        Self { title: title.into(), columns, rows: Vec::new(), notes: Vec::new() }
+        Self { title: title.into(), columns, rows: Vec::new(), unmade: 0, notes: Vec::new() }
+    }
+
+    /// The first `count` of some rows.
+    pub fn head(title: impl Into<String>, Rows { columns, rows }: Rows, count: usize) -> Self {
+        let mut table = Self::new(title, columns);
+        rows.take(count).for_each(|row| table.push(row));
+        table
+    }
+
+    /// As many rows as a page shows, of so many in `all`.
+    pub fn for_page(title: impl Into<String>, rows: Rows, all: usize) -> Self {
+        Self { unmade: all.saturating_sub(PAGE_ROWS), ..Self::head(title, rows, PAGE_ROWS) }
     }
 
     /// Adds a row. Cells missing from its end are absent.
@@ -66,17 +83,11 @@ impl Table {
         parts.filter(|part| !part.is_empty()).map(|part| part + "\n").collect()
     }
 
-    /// The column names and rows as CSV. Text that a spreadsheet would evaluate gains a leading `'`.
+    /// The column names and rows, as [`Rows::write_csv`] writes them.
     pub fn to_csv(&self) -> String {
-        let write = || -> csv::Result<Vec<u8>> {
-            let mut writer = csv::Writer::from_writer(Vec::new());
-            writer.write_record(self.columns.iter().map(|name| escape::csv(name)))?;
-            for row in &self.rows {
-                writer.write_record(row.iter().map(csv_field))?;
-            }
-            Ok(writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
-        };
-        let bytes = write().expect("rows of equal length can be written to memory");
+        let mut bytes = Vec::new();
+        let rows = Rows::new(&self.columns, self.rows.iter().cloned());
+        rows.write_csv(&mut bytes).expect("rows of equal length can be written to memory");
         String::from_utf8(bytes).expect("every field is UTF-8")
     }
 
@@ -92,15 +103,6 @@ impl Table {
     /// Whether each column holds a number, and so aligns right.
     pub(crate) fn numeric(&self) -> impl Iterator<Item = bool> {
         (0..self.columns.len()).map(|column| self.rows.iter().any(|row| row[column].is_number()))
-    }
-}
-
-fn csv_field(cell: &Cell) -> String {
-    match cell {
-        Cell::Text(text) => escape::csv(text),
-        Cell::Number(_) | Cell::Exact(_) => cell.text().into_owned(),
-        Cell::Absent => String::new(),
-        Cell::Marked(cell) => csv_field(cell),
     }
 }
 

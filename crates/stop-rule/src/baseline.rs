@@ -1,7 +1,11 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use crate::Task;
 
 /// A rule that needs no search.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Baseline {
     /// Takes the original, at step 0.
     KeepOriginal,

@@ -3,6 +3,7 @@
 use metrics::Estimate;
 use rand::Rng;
 use rand::seq::SliceRandom;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Error, MAX_STEPS};
@@ -33,7 +34,7 @@ pub enum Episodes<'a> {
 }
 
 /// How many episodes served each purpose.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Sizes {
     /// To evolve rules.
     pub training: usize,

@@ -3,6 +3,7 @@
 use control::Monitor;
 use metrics::Estimate;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::episodes::{Parts, check_value};
@@ -12,7 +13,7 @@ use crate::{Baseline, Episodes, Error, MAX_WINDOW, Policy, Reward, Settings, Siz
 const LEVEL: f64 = 0.05;
 
 /// How the rule compares with the best baseline on the test episodes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// It earns more, at the 5% level.

@@ -1,6 +1,6 @@
 //! What a rule sees at each step: the gain, the latest moves, the steps left and the original.
 
-use linear_cnf::{Input, MAX_INPUTS};
+use linear_cnf::MAX_INPUTS;
 use metrics::Sample;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,19 @@ const SAMPLED: usize = 500;
 
 /// One step's inputs, each times [`FINE`].
 pub(crate) type Row = [i128; MAX_INPUTS];
+
+/// A kind of input that a rule may weigh.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Input {
+    /// How much better the value is than the original.
+    Gain,
+    /// One of the latest changes in value.
+    Move,
+    /// The steps still to come.
+    StepsLeft,
+    /// The episode's first value.
+    Original,
+}
 
 /// The inputs, with the powers of ten that make them integers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,10 +82,20 @@ impl Inputs {
         i32::try_from(decimal::fine(original, self.level_exponent) / i128::from(FINE)).unwrap_or(0)
     }
 
-    pub(crate) fn names(&self) -> Vec<Input> {
-        let moves = (1..self.window).map(|age| Input::new(format!("move{age}"), self.exponent));
-        let rest = [Input::new("steps_left", 0), Input::new("original", self.level_exponent)];
-        [Input::new("gain", self.exponent)].into_iter().chain(moves).chain(rest).collect()
+    pub(crate) fn kind(&self, input: usize) -> Input {
+        match input {
+            0 => Input::Gain,
+            _ if input < self.window => Input::Move,
+            _ if input < self.level() => Input::StepsLeft,
+            _ => Input::Original,
+        }
+    }
+
+    pub(crate) fn names(&self) -> Vec<linear_cnf::Input> {
+        let name = |name: &str, exponent| linear_cnf::Input::new(name, exponent);
+        let moves = (1..self.window).map(|age| name(&format!("move{age}"), self.exponent));
+        let rest = [name("steps_left", 0), name("original", self.level_exponent)];
+        [name("gain", self.exponent)].into_iter().chain(moves).chain(rest).collect()
     }
 
     /// Shows `visit` the inputs at each step from 1 on, of `steps` in all, until it returns true.

@@ -14,6 +14,7 @@ mod settings;
 pub use baseline::Baseline;
 pub use episodes::{Episodes, Sizes};
 pub use finding::{Finding, Verdict, fit};
+pub use inputs::Input;
 pub use linear_cnf::Form;
 pub use policy::{Choice, Policy};
 pub use search::Breeding;

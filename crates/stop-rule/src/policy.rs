@@ -1,8 +1,10 @@
-use linear_cnf::Rule;
+use std::collections::BTreeSet;
+
+use linear_cnf::{Perceptron, Rule};
 use serde::{Deserialize, Serialize};
 
 use crate::decimal::FINE;
-use crate::inputs::Inputs;
+use crate::inputs::{Input, Inputs};
 use crate::{MAX_STEPS, Task};
 
 /// What a policy does with the values so far.
@@ -42,6 +44,12 @@ impl Policy {
     /// The rule in the user's units.
     pub fn text(&self) -> String {
         self.rule.text(&self.inputs.names())
+    }
+
+    /// The kinds of input that it weighs.
+    pub fn inputs_used(&self) -> BTreeSet<Input> {
+        let terms = self.rule.perceptrons().flat_map(Perceptron::terms);
+        terms.map(|(input, _)| self.inputs.kind(input)).collect()
     }
 
     /// How many perceptrons are written in it.

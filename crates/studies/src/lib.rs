@@ -6,6 +6,7 @@ mod experiment;
 mod forecast;
 mod optimum;
 mod paper;
+mod replication;
 mod stop;
 
 use control::Monitor;

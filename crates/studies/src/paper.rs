@@ -4,10 +4,12 @@ use std::path::Path;
 
 use control::Monitor;
 use dataset::Series;
-use decision_machine::{Settings, Split, published};
-use views::paper::{Origin, ReplicationView, Run};
+use decision_machine::{AuditedRun, Settings, Split, published};
+use results::paper::Run;
+use views::paper::{Origin, RunView};
 use walk_gen::Process;
 
+use crate::replication::ReplicationView;
 use crate::{Error, Findings, Plan, csv_files};
 
 const LOOKALIKE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/paper-lookalike.csv");
@@ -17,7 +19,8 @@ pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Result<Findings, Error> {
     let settings =
         Settings { seed: plan.seed, shuffles: plan.size.pick(99, 9), ..Settings::default() };
     let split = Split::new(&walk.values, &settings)?;
-    let run = Run::new(&walk, split, &settings, None, monitor).of(origin);
+    let result = Run::new(walk, AuditedRun::new(split, settings.clone(), None, monitor), [].into());
+    let run = RunView::new(&result, origin);
     let replication = decision_machine::replicate(plan.size.pick(300, 12), &settings, monitor)?;
     let replication = ReplicationView(&replication);
 
@@ -32,12 +35,12 @@ pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Result<Findings, Error> {
         ("replication-forecasts", replication.forecast_table()),
         ("replication-spread", replication.spread_table()),
     ]);
-    let mut json = run.summary_json();
+    let mut json = serde_json::json!(result.paper.summary);
     json["walk"] = run.caveat().into();
     json["replication"] = replication.json();
     files.push(("summary.json".into(), format!("{json:#}\n")));
 
-    let mut summary = vec![run.finding(), run.shuffle_finding(), replication.finding()];
+    let mut summary = vec![result.finding.clone(), run.shuffle_finding(), replication.finding()];
     summary.extend(run.caveat().map(String::from));
     Ok(Findings { page, files, summary })
 }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use wording::quoted;
+
 use crate::limits::{MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
 use crate::options::{DateOrder, Decimal};
-use crate::wording::list;
 
 /// A fault, and the file that has it.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +24,8 @@ impl Error {
     }
 }
 
-/// What is wrong with a file, or with one series in it. Lines are counted from 1.
+/// What is wrong with a file, or with one series in it. Lines are counted from 1. A `unit` is
+/// "line", or "row" for a table in memory.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message documents its variant")]
 pub enum Fault {
@@ -54,9 +56,9 @@ pub enum Fault {
     UnreadableSheet { name: String, cause: String },
     #[error("the sheet is empty; fill it, or give another --sheet")]
     EmptySheet,
-    #[error("cannot tell which sheet holds the data; give --sheet one of {}", list(sheets))]
+    #[error("cannot tell which sheet holds the data; give --sheet one of {}", quoted(sheets))]
     AmbiguousSheet { sheets: Vec<String> },
-    #[error("--sheet {name:?} names no sheet; choose one of {}", list(sheets))]
+    #[error("--sheet {name:?} names no sheet; choose one of {}", quoted(sheets))]
     UnknownSheet { name: String, sheets: Vec<String> },
     #[error("this is a text file, which has no sheets; leave out --sheet")]
     NoSheets,
@@ -70,9 +72,13 @@ pub enum Fault {
     Ragged { line: u32, found: usize, expected: usize },
     #[error("line {line} has only {text:?}, yet the table goes on; complete the row or remove it")]
     StrayNote { line: u32, text: String },
-    #[error("line {line}, column {column:?}: {value:?} {fault}")]
-    Cell { line: u32, column: String, value: String, fault: CellFault },
+    #[error("{unit} {line}, column {column:?}: {value:?} {fault}")]
+    Cell { unit: &'static str, line: u32, column: String, value: String, fault: CellFault },
+    #[error("column {column:?} has {found} cells and the first has {expected}; make them equal")]
+    UnequalColumns { column: String, found: usize, expected: usize },
 
+    #[error("more than {MAX_LINES} rows or {MAX_COLUMNS} columns; split it")]
+    FrameTooLarge,
     #[error("larger than {} MB, the limit for this kind of file; split it", limit / 1_000_000)]
     TooLarge { limit: u64 },
     #[error("more than {MAX_CELLS} cells; split the file, or remove the columns it does not need")]
@@ -89,12 +95,12 @@ pub enum Fault {
     #[error("more than {MAX_SERIES} series; check --id, or split the file")]
     TooManySeries,
 
-    #[error("{option} {name:?} names no column; choose one of {}", list(columns))]
+    #[error("{option} {name:?} names no column; choose one of {}", quoted(columns))]
     UnknownColumn { option: &'static str, name: String, columns: Vec<String> },
     #[error(
         "more than one column is named {name:?}; give {option} a position, counted from 1, \
          among {}",
-        list(columns)
+        quoted(columns)
     )]
     RepeatedName { option: &'static str, name: String, columns: Vec<String> },
     #[error("more than one column of values is named {name:?}; rename one, or leave it out")]
@@ -103,7 +109,7 @@ pub enum Fault {
     ColumnReused { name: String },
     #[error(
         "cannot tell which column {}; give {role} one of {}{}",
-        role.job(), list(candidates), role.other_way()
+        role.job(), quoted(candidates), role.other_way()
     )]
     AmbiguousColumn { role: Role, candidates: Vec<String> },
     #[error(
@@ -111,29 +117,29 @@ pub enum Fault {
          give --column 1, --column 2 or --decimal comma"
     )]
     AmbiguousComma,
-    #[error("no column of values is left among {}; name one with --column", list(columns))]
+    #[error("no column of values is left among {}; name one with --column", quoted(columns))]
     NoValueColumn { columns: Vec<String> },
 
     #[error("column {column:?} has no values; fill it or choose another with --column")]
     NoValues { column: String },
     #[error(
-        "lines {} and {} give different values for {time} ({} and {}); \
+        "{unit}s {} and {} give different values for {time} ({} and {}); \
          remove one, tell series apart with --id, or use row order with --time none",
         lines[0], lines[1], values[0], values[1]
     )]
-    Conflict { lines: [u32; 2], time: String, values: [f64; 2] },
+    Conflict { unit: &'static str, lines: [u32; 2], time: String, values: [f64; 2] },
     #[error(
-        "the times lie on no regular grid (the closest are {} on line {} and {} on line {}); \
+        "the times lie on no regular grid (the closest are {} on {unit} {} and {} on {unit} {}); \
          correct them, or use row order with --time none",
         times[0], lines[0], times[1], lines[1]
     )]
-    Irregular { lines: [u32; 2], times: [String; 2] },
+    Irregular { unit: &'static str, lines: [u32; 2], times: [String; 2] },
     #[error(
-        "the times leave most of their grid empty (the widest gap is from {} on line {} to {} \
-         on line {}); correct them, or use row order with --time none",
+        "the times leave most of their grid empty (the widest gap is from {} on {unit} {} to {} \
+         on {unit} {}); correct them, or use row order with --time none",
         times[0], lines[0], times[1], lines[1]
     )]
-    Sparse { lines: [u32; 2], times: [String; 2] },
+    Sparse { unit: &'static str, lines: [u32; 2], times: [String; 2] },
     #[error("no series is usable; in the first, {id:?}, {reason}")]
     NoneUsable { id: String, reason: Box<Fault> },
 

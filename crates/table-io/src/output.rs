@@ -1,91 +1,154 @@
 //! Result files, checked before the work and written whole after it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::error::{Error, Fault};
+use crate::target::{self, Target};
 
-/// A path that was found writable. Nothing is on disk until [`Output::write`], so a search that
-/// fails or is killed leaves nothing behind.
+/// The temporary files that are being written.
+static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+
+/// A path that was found writable, or `-` for standard output. Nothing is on disk until it is
+/// written, so a search that fails or is killed leaves nothing behind.
 #[derive(Debug)]
 pub struct Output {
     path: PathBuf,
-    /// `path` with links followed, so that writing replaces a link's file and keeps the link.
-    target: PathBuf,
+    target: Target,
 }
 
 impl Output {
-    /// Checks that `path` can be written and is none of `inputs`.
+    /// Checks that `path` can be written and is none of `inputs`, where `-` is standard input.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
-        let target = resolved(path).unwrap_or_else(|| path.to_owned());
-        if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
+        let unwritable = |cause| Error::new(path, Fault::Unwritable(cause));
+        let target = Target::of(path).map_err(unwritable)?;
+        // An input such as an experiment's log may not exist yet, and so have only a name.
+        let is_named =
+            |input| matches!(Target::of(input), Ok(own @ Target::File(_)) if own == target);
+        if inputs.iter().any(|input| target::is_input(path, input) || is_named(input)) {
             return Err(Error::new(path, Fault::OutputIsInput));
         }
-        let output = Self { path: path.to_owned(), target };
-        output.probe().map_err(|cause| output.unwritable(cause))?;
-        Ok(output)
+        if let Target::File(file) = &target {
+            probe(file).map_err(unwritable)?;
+        }
+        Ok(Self { path: path.to_owned(), target })
     }
 
-    /// The file that will be written, spelled the same way however its path was.
-    pub fn target(&self) -> &Path {
-        &self.target
+    /// Standard output.
+    pub fn standard() -> Self {
+        Self { path: "standard output".into(), target: Target::StandardOutput }
     }
 
-    /// Writes `bytes` beside the path, then renames them into place.
+    /// The path as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the two lead to one place, however they were spelled.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.target == other.target
+    }
+
+    /// Whether it leads to standard output.
+    pub fn is_standard_output(&self) -> bool {
+        self.target == Target::StandardOutput
+    }
+
+    /// Where a result that is not whole goes, so that it neither replaces a whole one nor passes for
+    /// one: `out.partial.csv` for `out.csv`, or `out.partial-2.csv` if that is taken. A stream has no
+    /// such place.
+    pub fn for_partial_result(&self) -> Option<Self> {
+        let Target::File(file) = &self.target else { return None };
+        let named = |attempt| {
+            let mark = if attempt == 1 { "partial".into() } else { format!("partial-{attempt}") };
+            let path = file.with_extension(mark);
+            path.with_added_extension(file.extension().unwrap_or_default())
+        };
+        let free = (1_u64..).map(named).find(|path| path.symlink_metadata().is_err())?;
+        Some(Self { target: Target::File(free.clone()), path: free })
+    }
+
+    /// Writes `bytes`, as [`Self::stream`] does.
     pub fn write(self, bytes: &[u8]) -> Result<(), Error> {
-        let written =
-            if self.is_stream() { fs::write(&self.target, bytes) } else { self.replace(bytes) };
-        written.map_err(|cause| self.unwritable(cause))
+        self.stream(|out| out.write_all(bytes))
     }
 
-    fn probe(&self) -> io::Result<()> {
-        if self.target.is_dir() || self.path.to_string_lossy().ends_with(std::path::is_separator) {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        if self.is_stream() {
-            return Ok(());
-        }
-        // A rename would replace even a read-only file, so ask for the file itself too.
-        match OpenOptions::new().append(true).open(&self.target) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
-            _ => self.aside().map(drop),
-        }
+    /// Writes what `contents` does. A file is written beside its path, then renamed into place.
+    pub fn stream(
+        self,
+        contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
+        let written = match &self.target {
+            Target::StandardOutput => buffered(io::stdout().lock(), contents),
+            Target::StandardError => buffered(io::stderr(), contents),
+            Target::Stream(path) => {
+                OpenOptions::new().append(true).open(path).and_then(|out| buffered(out, contents))
+            }
+            Target::File(path) => replace(path, contents),
+        };
+        written.map_err(|cause| Error::new(&self.path, Fault::Unwritable(cause)))
     }
 
-    fn replace(&self, bytes: &[u8]) -> io::Result<()> {
-        let mut aside = self.aside()?;
-        if let Ok(old) = self.target.metadata() {
-            aside.as_file().set_permissions(old.permissions())?;
-        }
-        aside.write_all(bytes)?;
-        aside.as_file().sync_all()?;
-        aside.persist(&self.target)?;
-        Ok(())
-    }
-
-    /// A device or a pipe, such as `/dev/null`, which a rename would destroy.
-    fn is_stream(&self) -> bool {
-        self.target.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
-    }
-
-    fn aside(&self) -> io::Result<NamedTempFile> {
-        let folder = self.target.parent().ok_or(io::ErrorKind::InvalidFilename)?;
-        // `tempfile`'s own files are private to their owner; `create_new` follows the umask.
-        tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
-    }
-
-    fn unwritable(&self, cause: io::Error) -> Error {
-        Error::new(&self.path, Fault::Unwritable(cause))
+    /// Removes the temporary file of every output that is being written, and ends the process.
+    pub fn abandon_all_and_exit(status: i32) -> ! {
+        // The lock is kept, so that no other thread starts a file.
+        let unfinished = unfinished();
+        unfinished.iter().for_each(|path| drop(fs::remove_file(path)));
+        std::process::exit(status)
     }
 }
 
-/// `path` with links followed, whether or not its file exists yet.
-fn resolved(path: &Path) -> Option<PathBuf> {
-    let path = std::path::absolute(path).ok()?;
-    path.canonicalize()
-        .ok()
-        .or_else(|| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)))
+fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn buffered(
+    out: impl Write,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    contents(&mut out)?;
+    out.flush()
+}
+
+fn probe(path: &Path) -> io::Result<()> {
+    // A rename would replace even a read-only file, so ask for the file itself too.
+    match OpenOptions::new().append(true).open(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+        _ => with_temporary(path, |_, _| Ok(())),
+    }
+}
+
+fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    with_temporary(path, |file, temporary| {
+        if let Ok(old) = path.metadata() {
+            file.set_permissions(old.permissions())?;
+        }
+        buffered(&file, contents)?;
+        file.sync_all()?;
+        Ok(temporary.persist(path)?)
+    })
+}
+
+/// Does `work` with a new file in the folder of `path`, which is removed unless it is persisted.
+fn with_temporary(
+    path: &Path,
+    work: impl FnOnce(File, TempPath) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = path.parent().ok_or(io::ErrorKind::InvalidFilename)?;
+    let mut listed = unfinished();
+    // `tempfile`'s own files are private to their owner; `create_new` follows the umask.
+    let (file, temporary) =
+        tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_parts();
+    let name = temporary.to_path_buf();
+    listed.insert(name.clone());
+    drop(listed);
+    let result = work(file, temporary);
+    unfinished().remove(&name);
+    result
 }

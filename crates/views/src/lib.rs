@@ -3,29 +3,49 @@
 pub mod concepts;
 pub mod equation;
 pub mod experiment;
-pub mod forecast;
+mod forecast;
 pub mod paper;
 pub mod progress;
+mod steps;
 pub mod stop;
-pub mod words;
 
-use report::{Cell, Document, Table};
-use serde::Serialize;
-use serde_json::Value;
+use report::{Cell, Document, Rows, Table};
+use results::Applied;
 
 /// The most rows of a summary that are each about one series.
 const SHOWN: usize = 12;
 
-/// A command's result in each form. Only the forms that are asked for are made.
+/// A result for people. Only the forms that are asked for are made.
 pub trait Presentation {
     /// The answer, in a screenful.
     fn summary(&self) -> Document;
-    /// Everything, in full precision. It is an object.
-    fn json(&self) -> impl Serialize;
     /// The result table, in full precision.
-    fn table(&self) -> Table;
+    fn rows(&self) -> Rows<'_>;
     /// A page with plots.
     fn page(&self) -> Document;
+}
+
+impl Presentation for Applied {
+    fn summary(&self) -> Document {
+        inner(self).summary()
+    }
+
+    fn rows(&self) -> Rows<'_> {
+        inner(self).rows()
+    }
+
+    fn page(&self) -> Document {
+        inner(self).page()
+    }
+}
+
+fn inner(applied: &Applied) -> &dyn Presentation {
+    match applied {
+        Applied::Forecast(result) => result,
+        Applied::Stop(result) => result,
+        Applied::Equation(result) => result,
+        Applied::Concepts(result) => result,
+    }
 }
 
 /// A table row from values of any types that convert to cells.
@@ -37,21 +57,6 @@ macro_rules! row {
 /// Each value against its place, counted from `first`.
 fn indexed(first: usize, values: &[f64]) -> impl Iterator<Item = (f64, f64)> {
     (first..).zip(values).map(|(index, &value)| (index as f64, value))
-}
-
-/// The columns of a forecast with bands at these levels in percent.
-fn forecast_columns(levels: &[f64]) -> impl Iterator<Item = String> {
-    let ends = levels.iter().flat_map(|level| [format!("lo{level}"), format!("hi{level}")]);
-    ["time", "value", "p_up"].map(String::from).into_iter().chain(ends)
-}
-
-/// Each step of a forecast as an object with those keys.
-fn steps_json(steps: impl Iterator<Item = (String, Vec<f64>)>, levels: &[f64]) -> Value {
-    let step = |(time, figures): (String, Vec<f64>)| -> Value {
-        let cells = [Value::from(time)].into_iter().chain(figures.into_iter().map(Value::from));
-        forecast_columns(levels).zip(cells).collect()
-    };
-    steps.map(step).collect()
 }
 
 /// A value with these decimals, or with more where values typically differ by less than 1.
@@ -70,6 +75,6 @@ fn first_of(table: Table, shown: usize, all: usize) -> Table {
     }
     table.note(format!(
         "These are the first {shown} of {}; --json and --output have all.",
-        words::grouped(all)
+        wording::grouped(all)
     ))
 }

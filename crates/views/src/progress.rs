@@ -1,7 +1,16 @@
-//! Progress on standard error.
+//! Progress and messages on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
 
 use control::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+/// Writes a line. Unlike `eprintln!` it does not panic, since a message that nobody can read must not
+/// cost a result.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
 
 /// A bar that follows the stages of a search. It draws only on a terminal.
 #[derive(Debug, Clone)]
@@ -29,6 +38,11 @@ impl Bar {
             Progress::Step => self.0.inc(1),
             Progress::Note(_) => {}
         }
+    }
+
+    /// Writes a line above the bar.
+    pub fn say(&self, line: impl Display) {
+        self.0.suspend(|| say(line));
     }
 
     /// Clears the line, so that results can be printed.

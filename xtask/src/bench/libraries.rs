@@ -106,7 +106,8 @@ const CASES: [Case; 19] = [
             inputs,
         });
         let saved = model_file::Saved { column: "y".into(), time: None, id: None, model };
-        Ok(seconds(|| model_file::Saved::read(&saved.to_bytes()?[..])))
+        let mut bytes = Vec::new();
+        Ok(seconds(|| saved.write(&mut bytes).map(|()| model_file::Saved::read(&bytes[..]))))
     }),
     ("report", [100, 100_000, 1_000_000], "points on a page", |points| {
         let line = (0_u32..).map(f64::from).zip(walks(1, points).remove(0));
@@ -116,11 +117,11 @@ const CASES: [Case; 19] = [
     }),
     ("views", [100, 100_000, 1_000_000], "rows of CSV", |rows| {
         let (law, rows) = (law(), law_rows(rows));
-        let labels = views::equation::Labels { inputs: law.names, target: "y".into() };
+        let labels = results::equation::Labels { inputs: law.names, target: "y".into() };
         let (columns, predictions) = (rows.columns().into(), rows.target().into());
         let applied =
-            views::equation::Applied { formula: &law.formula, labels, columns, predictions };
-        Ok(seconds(|| applied.table().to_csv()))
+            results::equation::Values { text: String::new(), labels, columns, predictions };
+        Ok(seconds(|| applied.rows().write_csv(std::io::sink())))
     }),
 ];
 

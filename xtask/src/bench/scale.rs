@@ -2,7 +2,7 @@
 
 use report::{Cell, Table};
 use views::row;
-use views::words::grouped;
+use wording::grouped;
 
 use super::usage::Usage;
 

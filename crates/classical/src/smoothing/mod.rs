@@ -78,14 +78,17 @@ impl Smoothing {
         Some(Self(members))
     }
 
-    pub(crate) fn describe(&self) -> String {
-        let (_, best) = &self.0[0];
-        let trend = match best.trend {
+    pub(crate) fn kind(&self) -> String {
+        let trend = match self.0[0].1.trend {
             Trend::None => "simple",
             Trend::Damped => "damped",
             Trend::Linear => "linear",
         };
-        let mut line = format!("{trend} exponential smoothing");
+        format!("{trend} exponential smoothing")
+    }
+
+    pub(crate) fn describe(&self) -> String {
+        let ((_, best), mut line) = (&self.0[0], self.kind());
         if best.seasonal.indices.len() > 1 {
             line += &format!(", {}", best.seasonal.describe());
         }

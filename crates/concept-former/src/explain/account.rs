@@ -111,6 +111,7 @@ impl<'a> Explainer<'a> {
                 (cases, otherwise)
             }
         };
-        Classifier { steps, labels: self.labels.names.clone(), cases, otherwise }
+        let (domain, labels) = (self.theory.domain.clone(), self.labels.names.clone());
+        Classifier { domain, steps, labels, cases, otherwise }
     }
 }

@@ -1,20 +1,25 @@
 //! An explanation in the form that is saved, and applied to new entities.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use dataset::Frame;
 use serde::{Deserialize, Serialize};
 
 use crate::construction::{Constructions, Given, Id};
 use crate::domain::Evaluator;
-use crate::{Definition, Domain, Error, MAX_APPLIED_INTEGER, MAX_CATEGORIES, Theory};
+use crate::{Definition, Domain, Error, MAX_APPLIED_INTEGER, MAX_CATEGORIES};
 
 /// The most pairs of parts in a table that a concept comparing parts is applied to.
 const MAX_PAIRS: usize = 1 << 25;
 
 /// An entity is in the category of the first case that it meets.
+///
+/// One that was deserialised must pass [`Self::is_valid`] before any other use.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Classifier {
+    /// The entities that it was chosen on, whose columns its tests refer to.
+    pub(super) domain: Arc<Domain>,
     pub(super) steps: Constructions,
     pub(super) labels: Vec<String>,
     pub(super) cases: Vec<Case>,
@@ -51,8 +56,8 @@ impl Classifier {
     }
 
     /// The whole explanation in words, a line for each rule.
-    pub(super) fn text(&self, domain: &Domain) -> String {
-        let define = |id| Definition::new(domain, &self.steps, id).text;
+    pub fn text(&self) -> String {
+        let define = |id| Definition::new(&self.domain, &self.steps, id).text;
         if let Some(concept) = self.sole_concept() {
             return define(concept);
         }
@@ -67,20 +72,21 @@ impl Classifier {
     }
 
     /// Its Python form, if it rests on one concept of the integers.
-    pub(super) fn python(&self, domain: &Domain) -> Option<String> {
+    pub(super) fn python(&self) -> Option<String> {
         let concept = self.cases.first()?.concept;
         let is_alone = self.cases.iter().all(|case| case.concept == concept);
-        Definition::new(domain, &self.steps, concept).python.filter(|_| is_alone)
+        Definition::new(&self.domain, &self.steps, concept).python.filter(|_| is_alone)
     }
 
-    pub(crate) fn is_valid(&self, domain: &Domain) -> bool {
+    /// Whether every part is in range, so that no use of it can panic.
+    pub fn is_valid(&self) -> bool {
         let is_label = |label: u32| (label as usize) < self.labels.len();
         let is_sound = |case: &Case| {
             case.concept.index() < self.steps.len()
                 && self.steps.shape(case.concept).categorises()
                 && is_label(case.label)
         };
-        domain.supports(&self.steps)
+        self.domain.supports(&self.steps)
             && self.cases.len() <= MAX_CATEGORIES
             && self.cases.iter().all(is_sound)
             && self.otherwise.is_none_or(is_label)
@@ -89,18 +95,15 @@ impl Classifier {
     fn name(&self, label: Option<u32>) -> Option<&str> {
         label.map(|label| &*self.labels[label as usize])
     }
-}
 
-impl Theory {
-    /// The explanation that is kept with it, in words.
-    pub fn kept_explanation(&self) -> Result<String, Error> {
-        Ok(self.kept()?.text(&self.domain))
+    /// The entities that it was chosen on.
+    pub fn domain(&self) -> &Domain {
+        &self.domain
     }
 
-    /// The category that the kept explanation gives each number. A missing one gets none, as does
+    /// The category that it gives each number. A missing one gets none, as does
     /// one for which the concept takes a value that it never took in the theory.
     pub fn classify_integers(&self, numbers: &[f64]) -> Result<Vec<Option<&str>>, Error> {
-        let classifier = self.kept()?;
         let is_usable =
             |n: f64| n.fract() == 0.0 && (1.0..=MAX_APPLIED_INTEGER as f64).contains(&n);
         if self.domain.table().is_some() {
@@ -109,20 +112,20 @@ impl Theory {
             return Err(Error::NotAnInteger { row, value: numbers[row] });
         }
         let wider = Domain::Integers(numbers.iter().copied().fold(1.0, f64::max) as usize);
-        let labels = classifier.classify(&Evaluator::new(&self.domain, &wider));
-        let label = |&n: &f64| classifier.name(labels[(n as usize).checked_sub(1)?]);
+        let labels = self.classify(&Evaluator::new(&self.domain, &wider));
+        let label = |&n: &f64| self.name(labels[(n as usize).checked_sub(1)?]);
         Ok(numbers.iter().map(label).collect())
     }
 
-    /// Each entity of a new table, with the category that the kept explanation gives it. Columns
+    /// Each entity of a new table, with the category that it gives it. Columns
     /// are found by name, and so is `entity` if it is not given.
     pub fn classify_table(
         &self,
         frame: &Frame,
         entity: Option<usize>,
     ) -> Result<Vec<(String, Option<&str>)>, Error> {
-        let (classifier, original) = (self.kept()?, self.domain.table().ok_or(Error::OtherDomain)?);
-        let givens = classifier.cases.iter().flat_map(|case| classifier.steps.givens(case.concept));
+        let original = self.domain.table().ok_or(Error::OtherDomain)?;
+        let givens = self.cases.iter().flat_map(|case| self.steps.givens(case.concept));
         let needed: BTreeSet<_> = givens.clone().filter_map(Given::attribute).collect();
         let table = original.read_alike(frame, entity, &needed)?;
         if givens.clone().any(|given| matches!(given, Given::Same(_))) && table.pairs() > MAX_PAIRS
@@ -130,11 +133,7 @@ impl Theory {
             return Err(Error::TooManyPairs);
         }
         let new = Domain::Table(table);
-        let labels = classifier.classify(&Evaluator::new(&self.domain, &new));
-        Ok(new.names().into_iter().zip(labels.into_iter().map(|l| classifier.name(l))).collect())
-    }
-
-    fn kept(&self) -> Result<&Classifier, Error> {
-        self.classifier.as_ref().ok_or(Error::NoClassifier)
+        let labels = self.classify(&Evaluator::new(&self.domain, &new));
+        Ok(new.names().into_iter().zip(labels.into_iter().map(|l| self.name(l))).collect())
     }
 }

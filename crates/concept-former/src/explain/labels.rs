@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::listed;
 use crate::table::{Attribute, Levels};
 use crate::{Domain, Error, MAX_CATEGORIES};
 
@@ -59,7 +58,7 @@ impl Labels {
                     None if name == "*" => &mut rest,
                     None if name.is_empty() => return Err(Error::EmptyName(group as usize + 1)),
                     None => {
-                        let known = listed(&entities);
+                        let known = wording::quoted(&entities);
                         return Err(Error::UnknownEntity { name: name.into(), known });
                     }
                 };
@@ -72,7 +71,7 @@ impl Labels {
         categories.iter_mut().for_each(|category| *category = category.or(rest));
         let mut unplaced = entities.iter().zip(&categories).filter(|(_, c)| c.is_none()).peekable();
         if unplaced.peek().is_some() {
-            return Err(Error::LeftOut(listed(unplaced.map(|(name, _)| name))));
+            return Err(Error::LeftOut(wording::quoted(unplaced.map(|(name, _)| name))));
         } else if let Some(group) = rest.filter(|&group| !categories.contains(&Some(group))) {
             return Err(Error::EmptyName(group as usize + 1));
         }

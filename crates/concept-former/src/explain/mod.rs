@@ -113,7 +113,7 @@ impl Theory {
         let exceptions = exceptions(labels, &classifier.classify(&evaluator));
         let labelled = labels.categories.iter().flatten().count();
         let table = self.domain.table().filter(|_| !exceptions.is_empty());
-        let (text, python) = (classifier.text(&self.domain), classifier.python(&self.domain));
+        let (text, python) = (classifier.text(), classifier.python());
         Explanation {
             definition: Definition { text, python, size: cost.size() },
             groups_by_value,

@@ -66,6 +66,10 @@ impl Attribute {
     /// With one code for each row of the column.
     pub(super) fn new(column: &Column) -> Self {
         let (levels, codes) = match &column.cells {
+            times @ Cells::Times(_) => {
+                let labels: Cells = (0..times.rows()).map(|row| times.text(row)).collect();
+                return Self::new(&Column::new(&column.name, labels));
+            }
             Cells::Labels { levels, codes } => (Levels::Labels(levels.clone()), codes.clone()),
             Cells::Numbers(numbers) => {
                 // Adding zero turns −0 into 0.

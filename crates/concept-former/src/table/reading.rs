@@ -6,7 +6,6 @@ use dataset::{Column, Frame};
 use rayon::prelude::*;
 
 use super::{Attribute, Levels, Parts, Table};
-use crate::error::listed;
 use crate::{Error, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES};
 
 impl Table {
@@ -26,7 +25,7 @@ impl Table {
             let by_row = Attribute::new(column);
             let placed = of_entities(&by_row, &table.names, &groups)
                 .unwrap_or_else(|_| of_parts(by_row, &groups));
-            (Some(at) != target && !kept.contains(&at) && names_rows(&placed), placed)
+            (Some(at) != target && !kept.contains(&at) && names_rows(column, &placed), placed)
         };
         let others = frame.columns.par_iter().enumerate().filter(|&(at, _)| Some(at) != entity);
         let (naming, described): (Vec<_>, Vec<_>) = others.map(place).partition(|found| found.0);
@@ -119,7 +118,7 @@ pub(super) fn find<'a>(
 ) -> Result<usize, Error> {
     let exact = names.clone().position(|own| own == name);
     let found = exact.or_else(|| names.clone().position(|own| own.eq_ignore_ascii_case(name)));
-    found.ok_or_else(|| Error::NoColumn { name: name.into(), known: listed(names) })
+    found.ok_or_else(|| Error::NoColumn { name: name.into(), known: wording::quoted(names) })
 }
 
 /// Each value of a column with its rows, in order of first appearance.
@@ -162,17 +161,15 @@ fn of_parts(by_row: Attribute, groups: &[Vec<usize>]) -> Attribute {
     Attribute { codes, is_of_part: true, ..by_row }
 }
 
-/// Whether a column is text that hardly ever repeats, or serial numbers.
-fn names_rows(column: &Attribute) -> bool {
-    let rows = column.codes.len();
-    match &column.levels {
+/// Whether a column is text that hardly ever repeats, or serial numbers that never do.
+fn names_rows(column: &Column, placed: &Attribute) -> bool {
+    let rows = placed.codes.len();
+    match &placed.levels {
         Levels::Labels(labels) => rows > 2 && labels.len() * 10 >= rows * 9,
         Levels::Numbers(numbers) if numbers.len() == rows => {
-            let name = &column.name;
-            let last_word = name.rsplit(['_', ' ', '-', '.']).next().unwrap_or(name);
-            let is_called_id = last_word.eq_ignore_ascii_case("id") || name.ends_with("Id");
-            let is_serial = rows > 2 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
-            is_called_id || is_serial
+            let is_consecutive =
+                rows > 2 && numbers.windows(2).all(|pair| pair[1] - pair[0] == 1.0);
+            is_consecutive || column.holds_serial_numbers()
         }
         Levels::Numbers(_) => false,
     }

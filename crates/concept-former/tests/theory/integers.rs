@@ -37,18 +37,17 @@ fn a_concept_means_the_same_among_more_integers() {
 
 #[test]
 fn the_primes_to_20_give_the_primes_to_50() {
-    let mut theory = form(20, &up_to_size(4));
+    let theory = form(20, &up_to_size(4));
     let found = explain(&theory, &Labels::parse(theory.domain(), "2,3,5,7,11,13,17,19|*").unwrap());
     assert!(found.definition.text.ends_with(" if #divisors(x) = 2\notherwise the rest"));
     assert_eq!((found.definition.size, found.chance.is_significant()), (3, Some(true)));
 
-    theory.classifier = Some(found.classifier);
     let numbers: Vec<_> = (21..=50).map(f64::from).collect();
-    let labels = theory.classify_integers(&numbers).unwrap();
+    let labels = found.classifier.classify_integers(&numbers).unwrap();
     let primes = (21..).zip(labels).filter(|(_, label)| *label != Some("the rest"));
     assert_eq!(primes.map(|(x, _)| x).collect::<Vec<_>>(), [23, 29, 31, 37, 41, 43, 47]);
     let fault = Error::NotAnInteger { row: 1, value: 2.5 };
-    assert_eq!(theory.classify_integers(&[f64::NAN, 2.5]), Err(fault));
+    assert_eq!(found.classifier.classify_integers(&[f64::NAN, 2.5]), Err(fault));
 }
 
 #[test]

@@ -33,15 +33,13 @@ fn labels<'a>(words: impl Iterator<Item = Option<&'a str>>) -> Cells {
     Cells::Labels { levels, codes }
 }
 
-/// Explains the column `y`, and keeps the explanation with the theory.
+/// Explains the column `y`.
 fn fit(frame: &Frame, entity: Option<usize>) -> Result<(Theory, Explanation), Error> {
     let target = frame.columns.iter().position(|column| column.name == "y");
     let domain = Domain::Table(Table::new(frame, entity, target, &[])?);
     let labels = Labels::from_column(&domain, "y")?;
-    let mut theory =
-        Theory::form(domain, Some(&labels), &Settings::default(), &Monitor::default())?;
+    let theory = Theory::form(domain, Some(&labels), &Settings::default(), &Monitor::default())?;
     let found = explain(&theory, &labels);
-    theory.classifier = Some(found.classifier.clone());
     Ok((theory, found))
 }
 
@@ -58,8 +56,9 @@ fn digits(
     (frame("a b c y", rows), draws.into_iter().map(law).collect())
 }
 
-fn predictions<'a>(theory: &'a Theory, frame: &Frame) -> Vec<&'a str> {
-    theory
+fn predictions<'a>(found: &'a Explanation, frame: &Frame) -> Vec<&'a str> {
+    found
+        .classifier
         .classify_table(frame, None)
         .unwrap()
         .into_iter()
@@ -74,7 +73,7 @@ fn a_planted_list_is_found_at_its_own_size_and_holds_on_new_rows() {
         () if b < 5 && c > 2 => "mixed",
         () => "low",
     };
-    let (theory, found) = fit(&digits(0, 500, law).0, None).unwrap();
+    let (_, found) = fit(&digits(0, 500, law).0, None).unwrap();
     assert_eq!(
         (found.definition.size, found.exceptions.len()),
         (7, 0),
@@ -83,7 +82,7 @@ fn a_planted_list_is_found_at_its_own_size_and_holds_on_new_rows() {
     );
     assert_eq!((found.chance.is_significant(), found.rules.len()), (Some(true), 3));
     let (fresh, truth) = digits(1, 500, law);
-    assert_eq!(predictions(&theory, &fresh), truth);
+    assert_eq!(predictions(&found, &fresh), truth);
 }
 
 #[test]
@@ -116,10 +115,10 @@ fn a_rule_about_one_part_is_told_from_one_about_two() {
         let y = if cars.contains(&[true, true]) { "east" } else { "west" };
         rows.extend(cars.iter().map(|[short, roofed]| format!("t{train} {short} {roofed} {y}")));
     }
-    let (theory, found) = fit(&frame("train short roofed y", rows), Some(0)).unwrap();
+    let (_, found) = fit(&frame("train short roofed y", rows), Some(0)).unwrap();
     assert!(found.exceptions.is_empty() && found.definition.size <= 6);
     let fresh = frame("train short roofed", ["u true false", "u false true", "v true true"]);
-    assert_eq!(predictions(&theory, &fresh), ["west", "east"]);
+    assert_eq!(predictions(&found, &fresh), ["west", "east"]);
 }
 
 #[test]
@@ -176,7 +175,7 @@ proptest! {
         let mut groups: Vec<_> = cells.iter().map(|row| row.0).collect();
         let mut seen = [false; 8];
         groups.retain(|&group| !has_parts || !std::mem::replace(&mut seen[group], true));
-        let given = predictions(&theory, &table);
+        let given = predictions(&found, &table);
         let wrong = (0..groups.len()).filter(|&at| given[at] != label(groups[at]));
         prop_assert!(found.exceptions.iter().map(|one| one.entity).eq(wrong));
         prop_assert!(theory.is_valid() && found.exceptions.len() <= found.baseline);

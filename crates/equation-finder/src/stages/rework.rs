@@ -68,6 +68,6 @@ fn wanted(sample: &Sample, site: &Sum, part: &Sum) -> Sample {
     let mut wanted = sample.clone();
     (wanted.target, wanted.weights) = (0..sample.rows()).map(row).unzip();
     let formula = part.formula();
-    wanted.active.retain(|&variable| formula.variables().any(|used| used == variable));
+    wanted.active.retain(|&variable| formula.uses(variable));
     wanted
 }

@@ -1,6 +1,6 @@
 //! From series to blends: backtest, weigh, calibrate, judge and refit.
 
-mod blend;
+mod conclude;
 mod pool;
 mod prepared;
 
@@ -10,9 +10,11 @@ use rayon::prelude::*;
 use self::pool::Pool;
 use self::prepared::PreparedSeries;
 use crate::backtest::{self, Fold, MAX_STEPS};
-use crate::machine::{Budget, Machine};
-use crate::parts::{Parts, SHARED};
-use crate::{Error, Evidence, Forecast, Forecaster, Season, SeriesInput, Settings, history};
+use crate::machine::Budget;
+use crate::parts::Parts;
+use crate::{
+    Ensemble, Error, Evidence, Forecast, Forecaster, Season, SeriesInput, Settings, history,
+};
 
 /// The generations that each machine evolves for, at the normal effort.
 const GENERATIONS: usize = 80;
@@ -31,7 +33,7 @@ pub struct Findings {
     /// In the order of the inputs.
     pub series: Vec<Result<Finding, Error>>,
     /// The machines that were learned across all of them, if any blend uses them.
-    pub shared: Vec<Machine>,
+    pub shared: Ensemble,
     /// Whether the monitor ended the search early.
     pub cut_short: bool,
 }
@@ -66,6 +68,7 @@ pub fn fit(inputs: &[SeriesInput], settings: &Settings, monitor: &Monitor) -> Fi
         tested[index] = Some(Box::new((prepared, folds)));
     }
 
+    let no_machines = Ensemble::default();
     monitor.stage("Forecasting", inputs.len());
     let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
         if monitor.is_halted() && usable.first() != Some(&index) {
@@ -73,13 +76,15 @@ pub fn fit(inputs: &[SeriesInput], settings: &Settings, monitor: &Monitor) -> Fi
         }
         let (prepared, folds) = match tested {
             Some(tested) => *tested,
-            None => job
-                .backtest(job.prepared(index)?, job.pool.as_ref().map_or(&[], |pool| &pool.tested)),
+            None => job.backtest(
+                job.prepared(index)?,
+                job.pool.as_ref().map_or(&no_machines, |pool| &pool.tested),
+            ),
         };
         job.conclude(&prepared, &folds).inspect(|_| monitor.step())
     };
     let series: Vec<_> = tested.into_par_iter().enumerate().map(finish).collect();
-    let is_used = series.iter().flatten().any(|finding| finding.model.percents[SHARED] > 0);
+    let is_used = series.iter().flatten().any(|finding| finding.model.blend().is_shared());
     let shared = job.pool.filter(|_| is_used).map(|pool| pool.machines).unwrap_or_default();
     Findings { series, shared, cut_short: monitor.is_halted() }
 }
@@ -123,11 +128,12 @@ impl Job<'_> {
         backtest::stretches(prepared.history.len(), self.steps(), self.count <= FEW)
     }
 
-    fn backtest(&self, prepared: PreparedSeries, shared: &[Machine]) -> Tested {
+    fn backtest(&self, prepared: PreparedSeries, shared: &Ensemble) -> Tested {
         let fold = |stretch: std::ops::Range<usize>| {
             let (history, cycle) = &prepared.uncycled(stretch.start);
-            let parts = Parts::fit(history, stretch.start, self.budget(&prepared), |_| true);
-            let shared = if stretch.end == history.len() { shared } else { &[] };
+            let shared = if stretch.end == history.len() { shared } else { &Ensemble::default() };
+            let parts =
+                Parts::fit(history, stretch.start, shared, self.budget(&prepared), |_| true);
             Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
         };
         let folds = self.stretches(&prepared).into_par_iter().map(fold).collect();

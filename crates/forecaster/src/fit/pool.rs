@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 
 use super::{GENERATIONS, Job, PreparedSeries, Tested};
-use crate::Settings;
 use crate::bands::Calibration;
 use crate::machine::{Budget, Machine};
 use crate::parts::OWN;
 use crate::weights::{self, Weights};
+use crate::{Ensemble, Settings};
 
 /// The most steps that shared machines have leaf models for. They run on from there.
 const SHARED_STEPS: usize = 48;
@@ -15,8 +15,8 @@ const SHARED_STEPS: usize = 48;
 /// What many series teach together.
 pub(super) struct Pool {
     /// Machines that have not seen the last stretch of any series.
-    pub(super) tested: Vec<Machine>,
-    pub(super) machines: Vec<Machine>,
+    pub(super) tested: Ensemble,
+    pub(super) machines: Ensemble,
     pub(super) prior: Weights,
     pub(super) calibration: Calibration,
 }
@@ -65,12 +65,12 @@ impl Job<'_> {
         &self,
         all_prepared: &[PreparedSeries],
         end: &(dyn Fn(&PreparedSeries) -> usize + Sync),
-    ) -> Vec<Machine> {
+    ) -> Ensemble {
         let series: Vec<_> =
             all_prepared.iter().map(|prepared| (&prepared.history, end(prepared))).collect();
         let Settings { effort, horizon, seed, .. } = *self.settings;
         let generations = effort.scale(GENERATIONS);
         let budget = Budget { generations, horizon, seed, monitor: self.monitor };
-        Machine::shared(&series, self.steps().min(SHARED_STEPS), budget)
+        Ensemble(Machine::shared(&series, self.steps().min(SHARED_STEPS), budget).into())
     }
 }

@@ -111,7 +111,7 @@ struct Regime {
 
 /// A decision machine whose `∨` nodes read recent history.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Machine {
+pub(crate) struct Machine {
     features: FeatureSet,
     regimes: Vec<Regime>,
     /// The largest move that it may make.
@@ -272,7 +272,7 @@ impl Machine {
     }
 
     /// Whether a decoded machine is safe to use.
-    pub fn is_valid(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let FeatureSet { inputs, exponents, .. } = &self.features;
         let steps = self.regimes.first().map_or(0, |regime| regime.leaves.len());
         let fits = |regime: &Regime| {

@@ -8,7 +8,7 @@ use super::leaf_model::LeafModel;
 impl Machine {
     /// One line for each regime, for a series whose values were divided by 10 to the `exponent`.
     /// Only the leaf model of the next step is given.
-    pub fn lines(&self, exponent: i32) -> Vec<String> {
+    pub(crate) fn lines(&self, exponent: i32) -> Vec<String> {
         let exponent = if self.features.relative { 0 } else { exponent };
         let input = |(input, own): (&super::Input, &i32)| Input::new(input.name(), own + exponent);
         let inputs: Vec<_> =

@@ -1,5 +1,7 @@
 //! Column names, and the identifiers that stand for them in code.
 
+use std::collections::BTreeSet;
+
 use crate::Function;
 
 /// What Python keeps for itself, with `pi`.
@@ -19,6 +21,7 @@ pub struct Names {
 impl Names {
     /// Gives each column an identifier.
     pub fn new(columns: Vec<String>) -> Self {
+        let (own, mut taken) = (BTreeSet::from_iter(&columns), BTreeSet::new());
         let mut identifiers = Vec::<String>::new();
         for (place, column) in columns.iter().enumerate() {
             let words =
@@ -31,8 +34,8 @@ impl Names {
                 name.insert(0, 'x');
             }
             while !is_safe(&name)
-                || identifiers.contains(&name)
-                || (name != *column && columns.contains(&name))
+                || (name != *column && own.contains(&name))
+                || !taken.insert(name.clone())
             {
                 name.push('_');
             }

@@ -2,7 +2,7 @@
 //!
 //! `plotters` has its own, but they use the platform's `powf` and hang on an infinite range.
 
-use crate::cell::exponent;
+use wording::exponent;
 
 /// Spans below this are too near the subnormal numbers to divide.
 const MIN_SPAN: f64 = 1e-305;

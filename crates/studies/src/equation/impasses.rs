@@ -2,6 +2,7 @@
 
 use equation_finder::Observations;
 use report::{Document, Table};
+use results::equation::Generalisation;
 use views::equation::steps;
 
 use super::{Entry, NOISE, known, labels, search};
@@ -38,7 +39,7 @@ pub(super) fn describe(plan: &Plan, page: &mut Document) -> [Table; 2] {
         let rows = Observations::new(columns, target, None).expect("the law has values");
         let found = search(&rows, plan.seed).generalisation;
         let is_law = found.as_ref().is_some_and(|found| law.is_recovered_by(&found.equation.formula));
-        let table = found.map(|found| steps::table(&labels(&law), &found));
+        let table = found.map(|found| steps::table(&Generalisation::new(found, &labels(&law))));
         let table = table.unwrap_or_else(|| Table::new("No generalisation was reached", ["law"]));
         page.heading(title).paragraph(format!(
             "The truth is y = {truth}, measured twice at each of {xs} × {zs} settings with 1% noise \

@@ -8,9 +8,9 @@ use evo_engine::derive_seed;
 use known_laws::KnownLaw;
 use rayon::prelude::*;
 use report::{Cell, Document, Table};
-use views::equation::{Labels, verdict_name};
+use results::equation::Labels;
 use views::row;
-use views::words::yes_or_no;
+use wording::yes_or_no;
 
 use crate::{Findings, Plan, csv_files};
 
@@ -89,7 +89,7 @@ fn recovery(plan: &Plan, monitor: &Monitor) -> (String, Table) {
     let mut table = Table::new("Known laws", ["law", "truth", "found", "verdict", "recovered"]);
     for (((name, law), (_, truth, _)), (is_law, equation)) in laws.iter().zip(LAWS).zip(&found) {
         let text = labels(law).right_side(equation, formula::Style::Text);
-        table.push(row![*name, truth, text, verdict_name(equation.verdict()), yes_or_no(*is_law)]);
+        table.push(row![*name, truth, text, equation.verdict().to_string(), yes_or_no(*is_law)]);
     }
     let count = found.iter().filter(|(is_law, _)| *is_law).count();
     let finding = format!(

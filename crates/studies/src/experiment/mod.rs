@@ -8,19 +8,19 @@ mod theorist;
 use control::Monitor;
 use equation_finder::Settings;
 use experiment_loop::incline::{Robot, confront};
-use experiment_loop::notebook::{NOISE, REALITY};
+use experiment_loop::notebook::{Descent, NOISE, REALITY};
 use report::{Cell, Document, Table};
+use results::experiment::{Incline, Line};
 pub use rigs::ranges;
-use views::equation::verdict_name;
-use views::experiment::{Descent, Incline};
+use views::experiment::{incline, line};
 use views::row;
 
 use crate::{Findings, Plan, csv_files};
 
 pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Findings {
     let mut page = Document::new("Experiments");
-    let descent = Descent::new(REALITY, NOISE, plan.seed);
-    page.heading("A hidden line").paragraph(descent.finding()).figure(descent.figure());
+    let descent = Line::new(Descent::new(REALITY, NOISE, plan.seed));
+    page.heading("A hidden line").paragraph(line::finding(&descent)).figure(line::figure(&descent));
 
     monitor.stage("Answering the notebook's questions", 1);
     let (learned, learning) = questions::learning(plan);
@@ -59,12 +59,12 @@ fn incline(plan: &Plan, monitor: &Monitor, page: &mut Document) -> Table {
                 Cell::fixed(equation.test.map(|test| test.chi_square), 0),
                 Cell::fixed(equation.test.map(|test| test.dof as f64), 0),
             ];
-            table.push(row![robot, name, verdict_name(equation.verdict()), chi_square, dof]);
+            table.push(row![robot, name, equation.verdict().to_string(), chi_square, dof]);
         }
     }
     let real = Incline::new(real);
-    real.fitted().state(page);
-    real.describe_textbook(page);
-    page.figure(real.textbook_residuals()).table(table.clone());
+    views::equation::state(&real.fitted, page);
+    incline::describe_textbook(&real, page);
+    page.figure(incline::textbook_residuals(&real)).table(table.clone());
     table
 }

@@ -8,7 +8,7 @@ use metrics::Sample;
 use report::{Cell, Document, Table};
 use stop_rule::{Baseline, Episodes, Finding, Form, Reward, Settings, Task};
 use views::row;
-use views::stop::baseline_names;
+use views::stop::baseline_name;
 use walk_gen::Process;
 
 use crate::optimum::Optimum;
@@ -119,7 +119,7 @@ fn rule_table(games: &[Played], count: usize) -> Table {
 }
 
 fn baseline_table(games: &[Played]) -> Table {
-    let baselines = Baseline::ALL.map(|baseline| baseline_names(baseline).1);
+    let baselines = Baseline::ALL.map(baseline_name);
     let columns = ["game", "optimum", "CNF rule", "stderr"].into_iter().chain(baselines);
     let mut table = Table::new("Mean payoffs on held-out episodes", columns);
     for game in games {

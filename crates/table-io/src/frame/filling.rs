@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use dataset::Cells;
 use indexmap::IndexSet;
 use unicode_normalization::UnicodeNormalization;
+use wording::excerpt;
 
 use super::Source;
 use crate::error::CellFault;
 use crate::options::Decimal;
-use crate::table::{Column, Kind, NumberReader, Row, is_missing_label, is_total};
-use crate::wording::excerpt;
+use crate::table::{Column, Kind, NumberReader, Record, is_missing_label, is_total};
 
 /// A cell that is not a number.
 #[derive(Debug, Clone)]
@@ -57,19 +57,23 @@ impl<'a> Filling<'a> {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, row: Row) {
-        let cell = row.cell(self.column.index);
+    pub(super) fn add<'r>(&mut self, row: impl Record<'r>) {
+        let index = self.column.index;
         if self.stray.is_none() {
-            match (self.reader.read(cell), &mut self.store) {
+            match (self.reader.read_in(row, index), &mut self.store) {
                 (Ok(number), Store::Numbers(numbers)) => return numbers.push(number),
                 (Ok(_), Store::Labels(_)) => {}
                 (Err(fault), _) => {
-                    self.give_up(Stray { line: row.line, value: excerpt(cell), fault });
+                    self.give_up(Stray {
+                        line: row.line(),
+                        value: excerpt(&row.text(index)),
+                        fault,
+                    });
                 }
             }
         }
         if let Store::Labels(labels) = &mut self.store {
-            labels.push(cell);
+            labels.push(&row.text(index));
         }
     }
 

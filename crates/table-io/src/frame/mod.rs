@@ -5,7 +5,7 @@ mod lines;
 mod summary;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use dataset::{Cells, Frame};
 use filling::{Filling, Stray};
@@ -13,8 +13,9 @@ use lines::Lines;
 use summary::{LeftOut, summarise};
 
 use crate::error::{Error, Fault};
+use crate::input::Input;
 use crate::options::Options;
-use crate::table::{self, Column, Contents, Kind, Table, is_total};
+use crate::table::{self, Column, Contents, Kind, Record, Table, Visitor, is_total};
 
 /// The table in a file, and how it was read.
 #[derive(Debug)]
@@ -24,6 +25,7 @@ pub struct Sheet {
     /// One line on how the file was read, naming each guess.
     pub summary: String,
     path: PathBuf,
+    unit: &'static str,
     sources: Vec<Source>,
     lines: Lines,
 }
@@ -38,11 +40,12 @@ struct Source {
     stray: Option<Stray>,
 }
 
-/// Reads the table in the file at `path`, or on standard input if that is `-`.
+/// Reads a table as plain columns, each of numbers or of labels.
 ///
 /// Of `options`, only those on the file's format count.
-pub fn read_frame(path: &Path, options: &Options) -> Result<Sheet, Error> {
-    read(path, options).map_err(|fault| Error::new(table::display_name(path), fault))
+pub fn read_frame<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Sheet, Error> {
+    let input = input.into();
+    read(input, options).map_err(|fault| Error::new(input.name(), fault))
 }
 
 impl Sheet {
@@ -62,7 +65,10 @@ impl Sheet {
         }
         let stray = self.sources[column].stray.clone();
         let Stray { line, value, fault } = stray.expect("only a stray cell makes labels");
-        Err(Error::new(&self.path, Fault::Cell { line, column: name.clone(), value, fault }))
+        Err(Error::new(
+            &self.path,
+            Fault::Cell { unit: self.unit, line, column: name.clone(), value, fault },
+        ))
     }
 
     /// Whether at least half of a column's cells are numbers, leaving missing ones aside.
@@ -77,27 +83,46 @@ impl Sheet {
     pub fn line(&self, row: usize) -> u32 {
         self.lines.get(row)
     }
+
+    /// Where a row is, for a message.
+    pub fn place(&self, row: usize) -> String {
+        format!("{}: {} {}", self.path.display(), self.unit, self.line(row))
+    }
 }
 
-fn read(path: &Path, options: &Options) -> Result<Sheet, Fault> {
-    let (table, rows) = table::open(path, options, Contents::Anything)?;
+/// The columns, as the rows arrive.
+struct Collector<'a> {
+    fillings: Vec<Filling<'a>>,
+    lines: Lines,
+    may_have_totals: bool,
+    totals: usize,
+}
+
+impl Visitor for Collector<'_> {
+    #[inline(always)]
+    fn visit<'r>(&mut self, row: impl Record<'r>) -> Result<(), Fault> {
+        if self.may_have_totals && row.is_total() {
+            self.totals += 1;
+        } else {
+            self.lines.push(row.line());
+            self.fillings.iter_mut().for_each(|filling| filling.add(row));
+        }
+        Ok(())
+    }
+}
+
+fn read(input: Input, options: &Options) -> Result<Sheet, Fault> {
+    let (table, rows) = table::open(input, options, Contents::Anything)?;
     let has_row_numbers = table.columns().count() > 1 && numbers_rows(table.column(0));
     let may_have_totals = may_have_totals(&table);
-    let mut fillings: Vec<_> = table
+    let fillings = table
         .columns()
         .skip(has_row_numbers.into())
         .map(|c| Filling::new(c, may_have_totals))
         .collect();
-    let (mut lines, mut totals) = (Lines::default(), 0);
-    let notes = rows.for_each(|row| {
-        if may_have_totals && is_total(row.cell(0)) {
-            totals += 1;
-        } else {
-            lines.push(row.line);
-            fillings.iter_mut().for_each(|filling| filling.add(row));
-        }
-        Ok(())
-    })?;
+    let mut collector = Collector { fillings, lines: Lines::default(), may_have_totals, totals: 0 };
+    let notes = rows.for_each(&mut collector)?;
+    let Collector { mut fillings, lines, totals, .. } = collector;
     fillings.retain(|filling| !filling.is_padding());
     if fillings.is_empty() || lines.rows() == 0 {
         return Err(Fault::HeaderOnly);
@@ -108,7 +133,7 @@ fn read(path: &Path, options: &Options) -> Result<Sheet, Fault> {
     let (cells, sources): (Vec<_>, _) = fillings.into_iter().map(Filling::finish).unzip();
     let columns = names.into_iter().zip(cells).map(|(name, cells)| dataset::Column { name, cells });
     let frame = Frame { columns: columns.collect() };
-    Ok(Sheet { frame, summary, path: table::display_name(path).into(), sources, lines })
+    Ok(Sheet { frame, summary, path: input.name().into(), unit: table.unit(), sources, lines })
 }
 
 /// Whether this is the unnamed column of whole numbers that pandas and R put first.

@@ -1,8 +1,10 @@
 //! The line that tells a user how a plain table was read.
 
+use wording::{excerpt, quoted};
+
 use super::filling::Filling;
+use crate::phrases::{count, join, sentence, skipped};
 use crate::table::Table;
-use crate::wording::{count, excerpt, join, list, sentence, skipped};
 
 /// What the file has and the frame has not.
 pub(super) struct LeftOut {
@@ -20,7 +22,7 @@ pub(super) fn summarise(
 ) -> String {
     let missing: usize = fillings.iter().map(Filling::missing).sum();
     let contents = [
-        Some(format!("{} of {}", count(rows, "row"), list(names))),
+        Some(format!("{} of {}", count(rows, "row"), quoted(names))),
         (missing > 0).then(|| count(missing, "missing cell")),
     ];
     let format = table.describe(fillings.iter().filter_map(Filling::mark));

@@ -11,7 +11,7 @@ use super::track::Track;
 use crate::error::{CellFault, Fault};
 use crate::limits::MAX_SERIES;
 use crate::options::DateOrder;
-use crate::table::{Kind, NumberReader, Row, Table, is_missing, is_total};
+use crate::table::{Kind, NumberReader, Record, Table, Visitor, is_missing};
 
 pub(super) struct Gatherer<'a> {
     roles: &'a Roles<'a>,
@@ -48,40 +48,15 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn add(&mut self, row: Row) -> Result<(), Fault> {
-        let stamp = match self.stamp(row) {
-            Ok(stamp) => stamp,
-            Err(fault) => return self.pass_over(row).then_some(()).ok_or(fault),
-        };
-        if self.label_marks_total && is_total(row.cell(0)) {
-            self.totals += 1;
-            return Ok(());
-        }
-        let first = self.first_track(row)?;
-        if self.empty_lines_are_cells && self.defer_gap(row) {
-            return Ok(());
-        }
-        let columns = self.roles.values.iter().zip(&mut self.numbers);
-        for ((column, numbers), track) in columns.zip(&mut self.tracks[first..]) {
-            let value = numbers.read(row.cell(column.index));
-            track.push(value.map_err(|fault| column.fault(row, fault))?);
-            if let Some(stamp) = stamp {
-                track.timeline.push(stamp, row.line);
-            }
-        }
-        Ok(())
-    }
-
     /// Counts the empty lines of a lone column, and adds them once a value follows. Returns
     /// whether `row` is itself one to wait for.
-    fn defer_gap(&mut self, row: Row) -> bool {
+    fn defer_gap<'r>(&mut self, row: impl Record<'r>) -> bool {
         let values = &mut self.tracks[0].values;
         if values.is_empty() {
             return false;
         }
-        let is_empty = row.cell(0).is_empty();
-        self.pending_cells += row.empty_lines_above as usize + usize::from(is_empty);
+        let is_empty = row.text(0).is_empty();
+        self.pending_cells += row.empty_lines_above() as usize + usize::from(is_empty);
         if !is_empty {
             values.extend(repeat_n(f64::NAN, take(&mut self.pending_cells)));
         }
@@ -90,14 +65,14 @@ impl<'a> Gatherer<'a> {
 
     /// Where the tracks of the row's id start.
     #[inline]
-    fn first_track(&mut self, row: Row) -> Result<usize, Fault> {
-        let id = self.roles.id.map_or("", |column| row.cell(column.index));
+    fn first_track<'r>(&mut self, row: impl Record<'r>) -> Result<usize, Fault> {
+        let id = &*self.roles.id.map_or("".into(), |column| row.text(column.index));
         let number = self.ids.find(id).map_or_else(|| self.start(id, row), Ok)?;
         Ok(number * self.numbers.len())
     }
 
     #[inline(never)]
-    fn start(&mut self, id: &str, row: Row) -> Result<usize, Fault> {
+    fn start<'r>(&mut self, id: &str, row: impl Record<'r>) -> Result<usize, Fault> {
         // Among words, `NA` may be North America.
         let is_absent = id.is_empty() || (self.has_numbers_for_ids && is_missing(id));
         if let Some(column) = self.roles.id.filter(|_| is_absent) {
@@ -116,14 +91,41 @@ impl<'a> Gatherer<'a> {
     }
 
     #[inline]
-    fn stamp(&mut self, row: Row) -> Result<Option<Stamp>, Fault> {
+    fn stamp<'r>(&mut self, row: impl Record<'r>) -> Result<Option<Stamp>, Fault> {
         self.times.as_mut().map(|times| times.read(row)).transpose()
     }
 
     /// Whether a row without a time can be left out: it is a total, or has no value either.
-    fn pass_over(&mut self, row: Row) -> bool {
-        self.totals += usize::from(is_total(row.cell(0)));
+    fn pass_over<'r>(&mut self, row: impl Record<'r>) -> bool {
+        self.totals += usize::from(row.is_total());
         let mut cells = self.roles.time.iter().map(|when| &when.first).chain(&self.roles.values);
-        is_total(row.cell(0)) || cells.all(|column| is_missing(row.cell(column.index)))
+        row.is_total() || cells.all(|column| is_missing(&row.text(column.index)))
+    }
+}
+
+impl Visitor for Gatherer<'_> {
+    #[inline(always)]
+    fn visit<'r>(&mut self, row: impl Record<'r>) -> Result<(), Fault> {
+        let stamp = match self.stamp(row) {
+            Ok(stamp) => stamp,
+            Err(fault) => return self.pass_over(row).then_some(()).ok_or(fault),
+        };
+        if self.label_marks_total && row.is_total() {
+            self.totals += 1;
+            return Ok(());
+        }
+        let first = self.first_track(row)?;
+        if self.empty_lines_are_cells && self.defer_gap(row) {
+            return Ok(());
+        }
+        let columns = self.roles.values.iter().zip(&mut self.numbers);
+        for ((column, numbers), track) in columns.zip(&mut self.tracks[first..]) {
+            let value = numbers.read_in(row, column.index);
+            track.push(value.map_err(|fault| column.fault(row, fault))?);
+            if let Some(stamp) = stamp {
+                track.timeline.push(stamp, row.line());
+            }
+        }
+        Ok(())
     }
 }

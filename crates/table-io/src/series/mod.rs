@@ -14,7 +14,6 @@ mod track;
 mod when;
 
 use std::cmp::Ordering;
-use std::path::Path;
 
 use dataset::Series;
 use gather::Gatherer;
@@ -27,6 +26,7 @@ use track::{Arranger, Track};
 use when::When;
 
 use crate::error::{Error, Fault};
+use crate::input::Input;
 use crate::options::{Columns, DateOrder, Options};
 use crate::table::{self, Column, Contents, NumberReader};
 
@@ -52,23 +52,24 @@ pub struct Unusable {
     pub reason: Fault,
 }
 
-/// Reads the series in the file at `path`, or on standard input if that is `-`.
-pub fn read_series(path: &Path, options: &Options) -> Result<Reading, Error> {
-    read(path, options).map_err(|fault| Error::new(table::display_name(path), fault))
+/// Reads the series in a table.
+pub fn read_series<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Reading, Error> {
+    let input = input.into();
+    read(input, options).map_err(|fault| Error::new(input.name(), fault))
 }
 
-fn read(path: &Path, options: &Options) -> Result<Reading, Fault> {
-    let (table, rows) = table::open(path, options, Contents::Numbers)?;
+fn read(input: Input, options: &Options) -> Result<Reading, Fault> {
+    let (table, rows) = table::open(input, options, Contents::Numbers)?;
     let roles = roles::assign(&table, options)?;
     let mut gatherer = Gatherer::new(&table, &roles, options.date_order);
-    let notes = rows.for_each(|row| gatherer.add(row))?;
+    let notes = rows.for_each(&mut gatherer)?;
 
     let Gatherer { numbers, times, ids, tracks, totals, .. } = gatherer;
     let time_remark = times.as_ref().and_then(TimeReader::remark);
     let (evidence, shared) = times.map_or((Evidence::Irrelevant, Vec::new()), TimeReader::finish);
     let date_order = date_order(evidence, &tracks, &shared)?;
     let order = date_order.unwrap_or(DateOrder::DayFirst);
-    let mut arranger = Arranger::new(Calendar { order, shared: &shared });
+    let mut arranger = Arranger::new(Calendar { order, shared: &shared }, table.unit());
     let (series, unusable) = assemble(ids, tracks, &roles, &mut arranger)?;
 
     let marks = numbers.iter().filter_map(NumberReader::mark).collect();

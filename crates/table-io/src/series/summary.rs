@@ -1,12 +1,13 @@
 //! The line that tells a user how a file was read.
 
 use dataset::Series;
+use wording::quoted;
 
 use super::roles::Roles;
 use super::track::Changes;
 use crate::options::{DateOrder, Decimal};
+use crate::phrases::{count, join, sentence, skipped};
 use crate::table::{Column, Table};
-use crate::wording::{count, join, list, sentence, skipped};
 
 /// What was learned or done while the rows were read.
 pub(super) struct Findings {
@@ -26,7 +27,7 @@ pub(super) fn summarise(
 ) -> String {
     let values = || series.iter().flat_map(|series| &series.values);
     let missing = values().filter(|value| value.is_nan()).count();
-    let names = |columns: &[Column]| list(&Vec::from_iter(columns.iter().map(|c| c.name())));
+    let names = |columns: &[Column]| quoted(columns.iter().map(|c| c.name()));
     let contents = [
         Some(format!("{} of {}", count(values().count() - missing, "value"), names(&roles.values))),
         match roles.id {

@@ -9,7 +9,7 @@ use super::when::When;
 use crate::error::{CellFault, Fault};
 use crate::options::DateOrder;
 use crate::table::date::{self, Order, Written, parse_digits};
-use crate::table::{Column, Kind, NumberReader, Row};
+use crate::table::{Column, Kind, NumberReader, Record, Typed};
 
 /// The day that spreadsheets count from.
 const SERIAL_EPOCH: DateTime = date(1899, 12, 30).at(0, 0, 0, 0);
@@ -85,13 +85,22 @@ impl<'a> TimeReader<'a> {
     }
 
     #[inline]
-    pub(super) fn read(&mut self, row: Row) -> Result<Stamp, Fault> {
-        self.recall(row, &self.when.text(row)).map_err(|fault| self.when.fault(row, fault))
+    pub(super) fn read<'r>(&mut self, row: impl Record<'r>) -> Result<Stamp, Fault> {
+        let typed = row.typed(self.when.first.index).filter(|_| !self.when.is_joined());
+        match (typed, self.notation) {
+            (Some(Typed::Time(local)), _) => Ok(Stamp::of_date(plain(local))),
+            (Some(Typed::Number(number)), Notation::Numbers(_)) if number.is_finite() => {
+                Ok(Stamp::of_number(number))
+            }
+            _ => {
+                self.recall(row, &self.when.text(row)).map_err(|fault| self.when.fault(row, fault))
+            }
+        }
     }
 
     /// Parses `cell`, unless it has been met before.
     #[inline]
-    fn recall(&mut self, row: Row, cell: &str) -> Result<Stamp, CellFault> {
+    fn recall<'r>(&mut self, row: impl Record<'r>, cell: &str) -> Result<Stamp, CellFault> {
         let shared = |place| Stamp { ticks: place as i64, form: Form::Shared };
         if let Some(place) = self.met.as_mut().and_then(|met| met.find(cell)) {
             return Ok(shared(place));
@@ -104,8 +113,7 @@ impl<'a> TimeReader<'a> {
     }
 
     #[inline]
-    fn parse(&mut self, row: Row, cell: &str) -> Result<Stamp, CellFault> {
-        let plain = |local| Written { local, offset: None, order: Order::Irrelevant };
+    fn parse<'r>(&mut self, row: impl Record<'r>, cell: &str) -> Result<Stamp, CellFault> {
         let written = match &mut self.notation {
             Notation::Numbers(reader) => return read_number(reader, cell),
             Notation::Dates => date::parse(cell),
@@ -148,6 +156,10 @@ impl<'a> TimeReader<'a> {
         };
         (evidence, self.shared)
     }
+}
+
+fn plain(local: DateTime) -> Written {
+    Written { local, offset: None, order: Order::Irrelevant }
 }
 
 #[inline]

@@ -27,6 +27,7 @@ pub(super) struct Changes {
 /// Puts one track after another on its grid.
 pub(super) struct Arranger<'a> {
     calendar: Calendar<'a>,
+    unit: &'static str,
     pub(super) changes: Changes,
     /// The latest times that needed no moving, and their grid. The next are often the same.
     precedent: Option<(Timeline, Grid)>,
@@ -48,8 +49,8 @@ impl Track {
 }
 
 impl<'a> Arranger<'a> {
-    pub(super) fn new(calendar: Calendar<'a>) -> Self {
-        Self { calendar, changes: Changes::default(), precedent: None }
+    pub(super) fn new(calendar: Calendar<'a>, unit: &'static str) -> Self {
+        Self { calendar, unit, changes: Changes::default(), precedent: None }
     }
 
     /// The series called `id`, whose values came from `column`.
@@ -89,13 +90,13 @@ impl<'a> Arranger<'a> {
     fn arrange(&mut self, values: &mut Vec<f64>, timeline: Timeline) -> Result<Grid, Fault> {
         let rows = || timeline.rows(self.calendar);
         let times = || rows().map(|(time, _)| time);
-        let fitted = GridFit::fit(times()).map_err(|misfit| explain(misfit, rows()))?;
+        let fitted = GridFit::fit(times()).map_err(|misfit| explain(misfit, rows(), self.unit))?;
         self.changes.rounded |= fitted.is_rounded;
         let places = || times().map(|time| fitted.place(time));
         if places().eq(0..fitted.places) {
             self.precedent = Some((timeline, fitted.grid));
         } else {
-            self.changes.duplicates += spread(values, rows(), &fitted)?;
+            self.changes.duplicates += spread(values, rows(), &fitted, self.unit)?;
             self.changes.sorted |= !places().is_sorted();
         }
         Ok(fitted.grid)
@@ -107,6 +108,7 @@ fn spread(
     values: &mut Vec<f64>,
     rows: impl Iterator<Item = (Time, u32)> + Clone,
     fitted: &GridFit,
+    unit: &'static str,
 ) -> Result<usize, Fault> {
     // Values are never infinite, so infinity can mark a place that no row has reached.
     let mut placed = vec![f64::INFINITY; fitted.places];
@@ -120,6 +122,7 @@ fn spread(
             let first = rows.clone().find(|&(other, _)| fitted.place(other) == place);
             let lines = [first.map_or(line, |(_, line)| line), line];
             return Err(Fault::Conflict {
+                unit,
                 lines,
                 time: time.to_string(),
                 values: [earlier, value],
@@ -132,7 +135,7 @@ fn spread(
 }
 
 /// Points at the neighbouring times that are likeliest to be at fault.
-fn explain(misfit: Misfit, rows: impl Iterator<Item = (Time, u32)>) -> Fault {
+fn explain(misfit: Misfit, rows: impl Iterator<Item = (Time, u32)>, unit: &'static str) -> Fault {
     let mut rows: Vec<_> = rows.collect();
     rows.sort_by(|a, b| a.0.number().total_cmp(&b.0.number()));
     let gap = |pair: &[(Time, u32); 2]| pair[1].0.number() - pair[0].0.number();
@@ -144,7 +147,7 @@ fn explain(misfit: Misfit, rows: impl Iterator<Item = (Time, u32)>) -> Fault {
     let pair = pair.unwrap_or([rows[0], rows[rows.len() - 1]]);
     let (lines, times) = (pair.map(|(_, line)| line), pair.map(|(time, _)| time.to_string()));
     match misfit {
-        Misfit::Irregular => Fault::Irregular { lines, times },
-        Misfit::Sparse => Fault::Sparse { lines, times },
+        Misfit::Irregular => Fault::Irregular { unit, lines, times },
+        Misfit::Sparse => Fault::Sparse { unit, lines, times },
     }
 }

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use wording::excerpt;
+
 use crate::error::{CellFault, Fault};
-use crate::table::{Column, Kind, Row, date};
-use crate::wording::excerpt;
+use crate::table::{Column, Kind, Record, date};
 
 #[derive(Clone)]
 pub(super) struct When<'a> {
@@ -77,24 +78,30 @@ impl<'a> When<'a> {
 
     /// The time of `row`, with its parts put together.
     #[inline(always)]
-    pub(super) fn text<'r>(&self, row: Row<'r>) -> Cow<'r, str> {
-        if self.is_joined() { self.join(row).into() } else { row.cell(self.first.index).into() }
+    pub(super) fn text<'r>(&self, row: impl Record<'r>) -> Cow<'r, str> {
+        if self.is_joined() { self.join(row).into() } else { row.text(self.first.index) }
     }
 
-    fn join(&self, row: Row) -> String {
+    fn join<'r>(&self, row: impl Record<'r>) -> String {
         let mut text = String::with_capacity("2024-01-31 09:00:00.000".len());
-        text.push_str(row.cell(self.first.index));
+        text.push_str(&row.text(self.first.index));
         for &Part { before, column, after } in &self.finer {
-            text.extend([before, row.cell(column.index), after]);
+            text.extend([before, &row.text(column.index), after]);
         }
         text
     }
 
     /// Places a fault at the time of `row`.
     #[cold]
-    pub(super) fn fault(&self, row: Row, fault: CellFault) -> Fault {
+    pub(super) fn fault<'r>(&self, row: impl Record<'r>, fault: CellFault) -> Fault {
         let value = excerpt(&self.text(row));
-        Fault::Cell { line: row.line, column: self.name(), value, fault }
+        Fault::Cell {
+            unit: self.first.table().unit(),
+            line: row.line(),
+            column: self.name(),
+            value,
+            fault,
+        }
     }
 }
 

@@ -1,16 +1,18 @@
-//! A file as named columns and a stream of rows. Nothing here knows of series.
+//! A file or a frame as named columns and a stream of rows. Nothing here knows of series.
 
 mod cell;
 pub(crate) mod date;
 mod layout;
+mod memory;
 mod missing;
 mod names;
 mod number;
-mod records;
+mod record;
 mod rows;
 mod sample;
 mod separator;
 mod source;
+mod splitter;
 mod text;
 mod transcript;
 mod words;
@@ -24,15 +26,17 @@ use layout::Layout;
 pub(crate) use missing::{is_missing, is_missing_label};
 pub(crate) use names::find;
 pub(crate) use number::NumberReader;
-pub(crate) use records::Row;
+pub(crate) use record::{Record, Typed, Visitor};
 pub(crate) use rows::Rows;
-pub(crate) use source::display_name;
+use rows::TextRows;
 use text::Text;
+use wording::excerpt;
 use workbook::Worksheet;
 
 use crate::error::{CellFault, Fault};
+use crate::input::Input;
 use crate::options::{Decimal, Options, Separator};
-use crate::wording::{excerpt, join};
+use crate::phrases::join;
 
 /// What the head of a file shows of its table.
 pub(crate) struct Table {
@@ -43,6 +47,7 @@ pub(crate) struct Table {
     agreed: Option<Decimal>,
     /// The name of the sheet, if the file is a workbook.
     sheet: Option<String>,
+    is_file: bool,
 }
 
 /// One column of a [`Table`].
@@ -60,12 +65,27 @@ pub(crate) enum Contents {
     Anything,
 }
 
+pub(crate) fn open<'a>(
+    input: Input<'a>,
+    options: &Options,
+    contents: Contents,
+) -> Result<(Table, Rows<'a>), Fault> {
+    match input {
+        Input::File(path) => open_file(path, options, contents),
+        Input::Frame(frame) => {
+            let table =
+                Table { is_file: false, ..Table::new(memory::layout(frame)?, options, None) };
+            Ok((table, Rows::Memory(frame)))
+        }
+    }
+}
+
 /// Guesses the layout of the file at `path` from its head.
-pub(crate) fn open(
+fn open_file(
     path: &Path,
     options: &Options,
     contents: Contents,
-) -> Result<(Table, Rows), Fault> {
+) -> Result<(Table, Rows<'static>), Fault> {
     let mut source = source::open(path)?;
     if workbook::is_workbook(&mut *source)? {
         let Worksheet { name, cells } = workbook::read(&mut *source, options.sheet.as_deref())?;
@@ -88,14 +108,11 @@ fn lay_out(
     options: &Options,
     contents: Contents,
     sheet: Option<String>,
-) -> Result<(Table, Rows), Fault> {
+) -> Result<(Table, Rows<'static>), Fault> {
     let mut layout = separator::sniff(text.block(), options, contents)?;
     layout.drop_notes();
-    let width = layout.width();
-    let rows = Rows::new(text, &layout)?;
-    let mut table = Table { layout, width, decimal: options.decimal, agreed: None, sheet };
-    table.agreed = agreed_mark(&table);
-    Ok((table, rows))
+    let rows = Rows::Text(TextRows::new(text, &layout)?.into());
+    Ok((Table::new(layout, options, sheet), rows))
 }
 
 fn agreed_mark(table: &Table) -> Option<Decimal> {
@@ -105,6 +122,17 @@ fn agreed_mark(table: &Table) -> Option<Decimal> {
 }
 
 impl Table {
+    fn new(layout: Layout, options: &Options, sheet: Option<String>) -> Self {
+        let (width, decimal) = (layout.width(), options.decimal);
+        let table = Self { layout, width, decimal, agreed: None, sheet, is_file: true };
+        Self { agreed: agreed_mark(&table), ..table }
+    }
+
+    /// What messages call the place of a row.
+    pub(crate) fn unit(&self) -> &'static str {
+        if self.is_file { "line" } else { "row" }
+    }
+
     pub(crate) fn columns(&self) -> impl Iterator<Item = Column<'_>> {
         (0..self.width).map(|index| self.column(index))
     }
@@ -126,9 +154,9 @@ impl Table {
         let sheet = self.sheet.as_ref().map(|name| format!("sheet {name:?}"));
         let used = |mark| marks.clone().any(|used| used == mark).then(|| mark.to_string());
         join([
-            sheet.or_else(|| Some(self.separator().to_string())),
+            sheet.or_else(|| self.is_file.then(|| self.separator().to_string())),
             (!self.has_header()).then(|| "no header".to_owned()),
-            used(Decimal::Point).filter(|_| self.sheet.is_none()),
+            used(Decimal::Point).filter(|_| self.is_file && self.sheet.is_none()),
             used(Decimal::Comma),
         ])
     }
@@ -142,7 +170,9 @@ impl Table {
     /// double-spaced.
     pub(crate) fn empty_lines_are_cells(&self) -> bool {
         let rows = &self.layout.rows;
-        self.width == 1 && rows.windows(2).any(|pair| pair[0].line + 1 == pair[1].line)
+        self.is_file
+            && self.width == 1
+            && rows.windows(2).any(|pair| pair[0].line + 1 == pair[1].line)
     }
 }
 
@@ -197,8 +227,8 @@ impl<'a> Column<'a> {
 
     /// Places a fault at this column's cell in `row`.
     #[cold]
-    pub(crate) fn fault(self, row: Row, fault: CellFault) -> Fault {
-        let value = excerpt(row.cell(self.index));
-        Fault::Cell { line: row.line, column: self.name(), value, fault }
+    pub(crate) fn fault<'r>(self, row: impl Record<'r>, fault: CellFault) -> Fault {
+        let value = excerpt(&row.text(self.index));
+        Fault::Cell { unit: self.table.unit(), line: row.line(), column: self.name(), value, fault }
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::missing::is_missing;
+use super::record::{Record, Typed};
 use crate::error::CellFault;
 use crate::options::{Decimal, Separator};
 
@@ -46,7 +47,20 @@ impl NumberReader {
         self.mark
     }
 
-    /// The finite number in `cell`, or NaN if it is missing.
+    /// The finite number in a cell of `row`, or NaN if it is missing.
+    #[inline(always)]
+    pub(crate) fn read_in<'a>(
+        &mut self,
+        row: impl Record<'a>,
+        column: usize,
+    ) -> Result<f64, CellFault> {
+        match row.typed(column) {
+            Some(Typed::Number(number)) if !number.is_infinite() => Ok(number),
+            _ => self.read(&row.text(column)),
+        }
+    }
+
+    /// The same for a cell's text.
     #[inline(always)]
     pub(crate) fn read(&mut self, cell: &str) -> Result<f64, CellFault> {
         // Most cells need no more than the standard parsers, and the integer one is the faster.

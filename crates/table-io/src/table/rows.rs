@@ -1,24 +1,45 @@
 //! The rows of a table's data, without the comments and notes around them.
 
+use dataset::Frame;
+use wording::excerpt;
+
 use super::cell::{self, Kind};
 use super::layout::Layout;
-use super::records::{Records, Row};
+use super::memory;
+use super::record::Visitor;
+use super::splitter::{Row, Splitter};
 use super::text::Text;
 use crate::error::Fault;
 use crate::limits::MAX_CELLS;
 use crate::options::Separator;
-use crate::wording::excerpt;
 
 /// The rows of a table, not yet read.
-pub(crate) struct Rows {
-    records: Records<Text>,
+pub(crate) enum Rows<'a> {
+    Text(Box<TextRows>),
+    Memory(&'a Frame),
+}
+
+impl Rows<'_> {
+    /// Visits each row of data in order, and returns the number of notes below them.
+    pub(crate) fn for_each(self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
+        match self {
+            Self::Text(rows) => rows.for_each(visitor),
+            Self::Memory(frame) => {
+                memory::rows(frame).try_for_each(|row| visitor.visit(row)).map(|()| 0)
+            }
+        }
+    }
+}
+
+pub(crate) struct TextRows {
+    splitter: Splitter<Text>,
     separator: Separator,
     first_line: u32,
     width: usize,
     starts_with_data: bool,
 }
 
-impl Rows {
+impl TextRows {
     pub(super) fn new(text: Text, layout: &Layout) -> Result<Self, Fault> {
         let width = layout.width();
         // A row that does not fit explains more than any doubt about the columns would.
@@ -26,7 +47,7 @@ impl Rows {
             check_width(row.line, row.extent(), width, layout.separator)?;
         }
         Ok(Self {
-            records: Records::new(text, layout.separator),
+            splitter: Splitter::new(text, layout.separator),
             separator: layout.separator,
             first_line: layout.rows[0].line,
             width,
@@ -34,17 +55,12 @@ impl Rows {
         })
     }
 
-    /// Visits each row of data in file order, and returns the number of notes below them.
-    ///
     /// Comments are left out, and so are empty rows, except in a lone column, where an empty
     /// cell is all there is to a row.
-    pub(crate) fn for_each(
-        mut self,
-        mut visit: impl FnMut(Row) -> Result<(), Fault>,
-    ) -> Result<usize, Fault> {
+    fn for_each(mut self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
         let (mut cells, mut notes, mut last_line) = (0, 0, self.first_line);
         let mut first_note = None;
-        while let Some(row) = self.records.next()? {
+        while let Some(row) = self.splitter.next()? {
             let first = row.cell(0);
             let is_empty = first.is_empty() && row.cells().all(str::is_empty);
             if row.line < self.first_line
@@ -72,7 +88,7 @@ impl Rows {
                 return Err(Fault::TooManyCells);
             }
             last_line = row.line;
-            visit(row)?;
+            visitor.visit(row)?;
         }
         Ok(notes)
     }

@@ -1,11 +1,11 @@
 //! The first rows of a file, kept in memory so that guesses can look at them many times.
 
 use super::cell::{self, Kind};
-use super::records::Records;
+use super::splitter::Splitter;
 use crate::error::Fault;
 use crate::options::Separator;
 
-const SAMPLE_ROWS: usize = 2000;
+pub(super) const SAMPLE_ROWS: usize = 2000;
 
 pub(super) struct SampleRow {
     pub(super) line: u32,
@@ -14,6 +14,11 @@ pub(super) struct SampleRow {
 }
 
 impl SampleRow {
+    pub(super) fn new(line: u32, cells: impl Iterator<Item: Into<String>>) -> Self {
+        let cells: Vec<String> = cells.map(Into::into).collect();
+        Self { line, kinds: cells.iter().map(|cell| Kind::of(cell)).collect(), cells }
+    }
+
     pub(super) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
     }
@@ -48,21 +53,16 @@ impl SampleRow {
 /// A fault after the second row only ends the sample: `head` may stop in the middle of a row,
 /// and a true fault is met again when the rows are read.
 pub(super) fn take(head: &str, separator: Separator) -> Result<Vec<SampleRow>, Fault> {
-    let mut records = Records::new(head.as_bytes(), separator);
+    let mut splitter = Splitter::new(head.as_bytes(), separator);
     let mut rows = Vec::new();
     while rows.len() < SAMPLE_ROWS {
-        let row = match records.next() {
+        let row = match splitter.next() {
             Ok(Some(row)) => row,
             Err(fault) if rows.len() < 2 => return Err(fault),
             Ok(None) | Err(_) => break,
         };
         if row.cells().any(|cell| !cell.is_empty()) {
-            let cells = row.cells().map(str::to_owned).collect();
-            rows.push(SampleRow {
-                line: row.line,
-                cells,
-                kinds: row.cells().map(Kind::of).collect(),
-            });
+            rows.push(SampleRow::new(row.line, row.cells()));
         }
     }
     Ok(rows)

@@ -1,12 +1,13 @@
 //! Chooses the separator by which one yields a table of numbers.
 
+use wording::excerpt;
+
 use super::cell::{self, Kind};
 use super::layout::Layout;
 use super::sample::{self, SampleRow};
 use super::{Contents, words};
 use crate::error::Fault;
 use crate::options::{Decimal, Options, Separator};
-use crate::wording::excerpt;
 
 /// Later ones win ties. Spaces and commas also occur inside cells, and the others seldom do.
 const CANDIDATES: [Separator; 5] =

@@ -18,7 +18,7 @@ impl<T: Read + Seek> Source for T {}
 
 /// Opens `path`, or standard input for `-`.
 pub(super) fn open(path: &Path) -> Result<Box<dyn Source>, Fault> {
-    if is_standard_input(path) {
+    if path == "-" {
         return keep(io::stdin());
     }
     let file = File::open(path)?;
@@ -54,13 +54,4 @@ pub(super) fn next_bytes(source: &mut dyn Source, count: usize) -> io::Result<Ve
     let mut bytes = Vec::with_capacity(count);
     source.take(count as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// What messages call the file at `path`.
-pub(crate) fn display_name(path: &Path) -> &Path {
-    if is_standard_input(path) { Path::new("standard input") } else { path }
-}
-
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
 }

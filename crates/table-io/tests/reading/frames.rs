@@ -15,6 +15,7 @@ pub(crate) fn describe(sheet: &Sheet) -> String {
     let columns = sheet.frame.columns.iter().map(|column| {
         let cells: Vec<_> = match &column.cells {
             Cells::Numbers(numbers) => numbers.iter().map(f64::to_string).collect(),
+            Cells::Times(_) => panic!("a frame is read as numbers and labels"),
             Cells::Labels { levels, codes } => {
                 let label = |code: u32| format!("'{}'", levels[code as usize]);
                 codes.iter().map(|code| code.map_or("?".to_owned(), label)).collect()

@@ -1,56 +1,36 @@
 //! The categories that a saved explanation gives.
 
-use report::{Cell, Document, Table};
-use serde::Serialize;
-use serde_json::json;
+use report::{Cell, Document, Rows, Table};
+use results::concepts::Categories;
 
 use crate::{Presentation, SHOWN, first_of, row};
 
-/// A saved explanation's category for each of some entities.
-#[derive(Debug)]
-pub struct Applied<'a> {
-    /// The explanation in words.
-    pub definition: String,
-    /// Each entity's name and category, if it has one.
-    pub predictions: Vec<(String, Option<&'a str>)>,
+fn describe(categories: &Categories, table: Table, mut page: Document) -> Document {
+    page.code(&categories.definition).table(table);
+    if categories.predictions.contains(&None) {
+        page.paragraph(
+            "An entity has no category if it is missing, or if the concept takes a value for it \
+             that it never took in the theory.",
+        );
+    }
+    page
 }
 
-impl Applied<'_> {
-    fn first_rows(&self, count: usize) -> Table {
-        let mut table = Table::new("Categories", ["entity", "prediction"]);
-        for (name, label) in self.predictions.iter().take(count) {
-            table.push(row![&**name, label.map_or(Cell::Absent, Cell::from)]);
-        }
-        first_of(table, count, self.predictions.len())
-    }
-
-    fn describe(&self, mut page: Document, rows: usize) -> Document {
-        page.code(&self.definition).table(self.first_rows(rows));
-        if self.predictions.iter().any(|(_, label)| label.is_none()) {
-            page.paragraph(
-                "An entity has no category if it is missing, or if the concept takes a value for it \
-                 that it never took in the theory.",
-            );
-        }
-        page
-    }
-}
-
-impl Presentation for Applied<'_> {
+impl Presentation for Categories {
     fn summary(&self) -> Document {
-        self.describe(Document::new(""), SHOWN)
+        let table = Table::head("Categories", self.rows(), SHOWN);
+        describe(self, first_of(table, SHOWN, self.entities.len()), Document::new(""))
     }
 
-    fn json(&self) -> impl Serialize {
-        let (entities, predictions): (Vec<_>, Vec<_>) = self.predictions.iter().cloned().unzip();
-        json!({ "definition": self.definition, "entities": entities, "predictions": predictions })
-    }
-
-    fn table(&self) -> Table {
-        self.first_rows(usize::MAX)
+    fn rows(&self) -> Rows<'_> {
+        let rows = self.entities.iter().zip(&self.predictions);
+        let rows = rows
+            .map(|(name, label)| row![&**name, label.as_deref().map_or(Cell::Absent, Cell::from)]);
+        Rows::new(["entity", "prediction"], rows)
     }
 
     fn page(&self) -> Document {
-        self.describe(Document::new("The concept's categories"), usize::MAX)
+        let table = Table::for_page("Categories", self.rows(), self.entities.len());
+        describe(self, table, Document::new("The concept's categories"))
     }
 }

@@ -1,50 +1,42 @@
 //! An explanation, with its exceptions and its chance of being a coincidence.
 
-use concept_former::{Chance, Explanation, Rule};
-use report::{Document, Table};
+use report::{Document, Rows, Table};
+use results::concepts::{Concepts, Explanation, Rule, Verdict};
+use wording::{counted, first_few, grouped};
 
-use super::named;
-use crate::words::{counted, grouped};
 use crate::{SHOWN, row};
 
 /// The most categories whose rules fit a screen beside the explanation.
 const MAX_CATEGORIES_SHOWN: usize = 8;
 
-/// The verdict in JSON.
-pub(super) fn verdict(found: &Explanation) -> &'static str {
-    found.chance.is_significant().map_or("untested", |is_law| if is_law { "law" } else { "luck" })
-}
-
 /// The explanation in a screenful.
-pub(super) fn summary(found: &Explanation, names: &[String]) -> Document {
-    let mut lines: Vec<_> = found.definition.text.lines().map(String::from).collect();
+pub(super) fn summary(concepts: &Concepts, found: &Explanation) -> Document {
+    let mut lines: Vec<_> = found.definition.lines().map(String::from).collect();
     if lines.len() > SHOWN + 1 {
         let hidden = lines.len() - SHOWN;
         lines
             .splice(SHOWN - 1..lines.len() - 1, [format!("… and {hidden} more; --report has all")]);
     }
     let mut page = Document::new("");
-    page.paragraph(headline(found)).code(lines.join("\n")).paragraph(details(found, names, 6));
+    page.paragraph(headline(found)).code(lines.join("\n")).paragraph(details(concepts, found, 6));
     if (1..=MAX_CATEGORIES_SHOWN).contains(&found.rules.len()) {
-        page.table(one_vs_rest_table(found, names, 3));
+        page.table(one_vs_rest_table(found, 3));
     }
     page
 }
 
 /// Adds the whole explanation.
-pub(super) fn describe(found: &Explanation, names: &[String], page: &mut Document) {
-    page.paragraph(headline(found))
-        .code(&found.definition.text)
-        .paragraph(details(found, names, 60));
+pub(super) fn describe(concepts: &Concepts, found: &Explanation, page: &mut Document) {
+    page.paragraph(headline(found)).code(&found.definition).paragraph(details(concepts, found, 60));
     if !found.rules.is_empty() {
-        page.table(one_vs_rest_table(found, names, 20));
+        page.table(one_vs_rest_table(found, 20));
     }
 }
 
 fn headline(found: &Explanation) -> String {
     let fit = match found.exceptions.len() {
         0 => "Explained exactly".into(),
-        _ if found.definition.size == 0 => {
+        _ if found.size == 0 => {
             return "Not explained: no rule was found that beats naming the commonest category."
                 .into();
         }
@@ -54,18 +46,18 @@ fn headline(found: &Explanation) -> String {
             grouped(found.labelled)
         ),
     };
-    match found.chance.is_significant() {
-        Some(true) => format!("{fit}, and unlikely to be a coincidence."),
-        Some(false) => format!("{fit}, but it could be a coincidence."),
-        None => format!("{fit}, but not tested against coincidence."),
+    match found.verdict {
+        Verdict::Law => format!("{fit}, and unlikely to be a coincidence."),
+        Verdict::Luck => format!("{fit}, but it could be a coincidence."),
+        Verdict::Untested => format!("{fit}, but not tested against coincidence."),
     }
 }
 
 /// What lies behind the headline, naming up to `shown` exceptions.
-fn details(found: &Explanation, names: &[String], shown: usize) -> String {
-    let (size, Chance { shuffles, as_good }) = (found.definition.size, found.chance);
+fn details(concepts: &Concepts, found: &Explanation, shown: usize) -> String {
+    let Explanation { size, shuffles, shuffles_as_good: as_good, .. } = *found;
     let mut notes = Vec::new();
-    if found.cut_short {
+    if concepts.cut_short {
         notes.push("The search was cut short.".into());
     }
     if found.groups_by_value {
@@ -76,24 +68,24 @@ fn details(found: &Explanation, names: &[String], shown: usize) -> String {
             "Its size is {size}, and {as_good} of {shuffles} shuffles of the labels got an \
              explanation as {} (p = {:.2}).",
             if found.exceptions.is_empty() { "short" } else { "good" },
-            found.chance.p_value()
+            found.p_value
         ));
     }
     if size > 0 && !found.exceptions.is_empty() {
         notes.push(format!(
             "It is wrong about {}. Always naming the commonest category makes {}.",
-            named(&wrong(found), names, shown, ", "),
-            counted(found.baseline, "mistake")
+            wrong(found, shown),
+            counted(found.baseline_exceptions, "mistake")
         ));
     }
-    if let Some([a, b]) = found.twins.map(|twins| twins.map(|entity| &names[entity])) {
+    if let Some([a, b]) = &found.indistinguishable {
         notes.push(format!(
             "No exact explanation exists: {a} and {b} agree in every column that is used, but are \
              in different categories."
         ));
     }
-    if found.labelled < names.len() {
-        let unlabelled = grouped(names.len() - found.labelled);
+    if found.labelled < concepts.entities.len() {
+        let unlabelled = grouped(concepts.entities.len() - found.labelled);
         notes.push(format!("Entities without a category were left out: {unlabelled}."));
     }
     if size > 0 {
@@ -102,35 +94,38 @@ fn details(found: &Explanation, names: &[String], shown: usize) -> String {
     notes.join(" ")
 }
 
-fn wrong(found: &Explanation) -> Vec<usize> {
-    found.exceptions.iter().map(|exception| exception.entity).collect()
+fn wrong(found: &Explanation, shown: usize) -> String {
+    first_few(found.exceptions.iter().map(|exception| &exception.entity), shown, ", ")
 }
 
-fn one_vs_rest_table(found: &Explanation, names: &[String], shown: usize) -> Table {
+fn one_vs_rest_table(found: &Explanation, shown: usize) -> Table {
     let mut table =
         Table::new("Each category alone", ["category", "members", "rule", "exceptions"]);
-    for Rule { label, definition, members, missed, intruders } in &found.rules {
-        let phrase = |(verb, entities, noun): (&str, &Vec<usize>, &str)| match entities.len() {
+    for Rule { category, definition, members, misses, also_takes, .. } in &found.rules {
+        let phrase = |(verb, entities, noun): (&str, &Vec<String>, &str)| match entities.len() {
             0 => None,
             count if count > shown => Some(format!("{verb} {}", counted(count, noun))),
-            _ => Some(format!("{verb} {}", named(entities, names, shown, ", "))),
+            _ => Some(format!("{verb} {}", entities.join(", "))),
         };
-        let kinds = [("misses", missed, "member"), ("takes", intruders, "other")];
+        let kinds = [("misses", misses, "member"), ("takes", also_takes, "other")];
         let phrases: Vec<_> = kinds.into_iter().filter_map(phrase).collect();
         let exceptions = if phrases.is_empty() { "none".into() } else { phrases.join("; ") };
-        table.push(row![&**label, *members, &*definition.text, exceptions]);
+        table.push(row![&**category, *members, &**definition, exceptions]);
     }
     table
 }
 
 /// A row for the whole explanation, with no category, and then one for each category alone.
-pub(super) fn table(found: &Explanation, names: &[String]) -> Table {
-    let all = |entities: &[usize]| named(entities, names, entities.len(), ", ");
-    let mut table = Table::new("Rules", ["category", "definition", "size", "misses", "also_takes"]);
-    let whole = found.definition.text.replace('\n', "; ");
-    table.push(row!["", whole, found.definition.size, all(&wrong(found)), ""]);
-    for Rule { label, definition, missed, intruders, .. } in &found.rules {
-        table.push(row![&**label, &*definition.text, definition.size, all(missed), all(intruders)]);
-    }
-    table
+pub(super) fn rows(found: &Explanation) -> Rows<'_> {
+    let whole =
+        row!["", found.definition.replace('\n', "; "), found.size, wrong(found, usize::MAX), ""];
+    let each = found.rules.iter().map(
+        |Rule { category, definition, size, misses, also_takes, .. }| {
+            row![&**category, &**definition, *size, misses.join(", "), also_takes.join(", ")]
+        },
+    );
+    Rows::new(
+        ["category", "definition", "size", "misses", "also_takes"],
+        [whole].into_iter().chain(each),
+    )
 }

@@ -1,11 +1,11 @@
 //! What a theory reaches, its concepts and its conjectures.
 
-use concept_former::{Claim, Conjecture, Domain, Ending, Theory};
+use concept_former::{Claim, Conjecture, Definition, Domain, Ending, Theory};
 use metrics::{Coverage, Partition};
-use report::{Cell, Figure, Ink, Panel, Table};
+use report::{Cell, Figure, Ink, Panel, Rows, Table};
+use results::concepts::{CONTROL_SIZE, Concepts};
+use wording::{counted, grouped};
 
-use super::{CONTROL_SIZE, named};
-use crate::words::{counted, grouped};
 use crate::{first_of, row};
 
 /// With more entities than this, a summary gives the sizes of categories and not their members.
@@ -47,13 +47,12 @@ pub(super) fn reach(theory: &Theory, control: Option<&Coverage>) -> String {
     )
 }
 
-pub(super) fn clearest(theory: &Theory, count: usize) -> Table {
-    let names = theory.domain().names();
+pub(super) fn clearest(Concepts { theory, entities: names, .. }: &Concepts, count: usize) -> Table {
     let mut table = Table::new("The clearest concepts", ["size", "categories", "definition"]);
     for concept in theory.concepts().iter().take(count) {
         let definition = theory.define(concept);
         let categories = match names.len() {
-            ..=NAMED => groups(&concept.partition, &names),
+            ..=NAMED => groups(&concept.partition, names),
             _ => sizes(&concept.partition),
         };
         table.push(row![definition.size, categories, definition.text]);
@@ -62,25 +61,22 @@ pub(super) fn clearest(theory: &Theory, count: usize) -> Table {
 }
 
 /// Every concept.
-pub(super) fn concepts(theory: &Theory) -> Table {
-    let names = theory.domain().names();
-    let mut table = Table::new("Concepts", ["size", "categories", "definition", "python"]);
-    for concept in theory.concepts() {
-        let definition = theory.define(concept);
-        let python = definition.python.map_or(Cell::Absent, Cell::from);
-        table.push(row![
-            definition.size,
-            groups(&concept.partition, &names),
-            definition.text,
-            python
-        ]);
-    }
-    table
+pub(super) fn concepts(Concepts { theory, entities, .. }: &Concepts) -> Rows<'_> {
+    let rows = theory.concepts().iter().map(|concept| {
+        let Definition { text, python, size } = theory.define(concept);
+        row![
+            size,
+            groups(&concept.partition, entities),
+            text,
+            python.map_or(Cell::Absent, Cell::from)
+        ]
+    });
+    Rows::new(["size", "categories", "definition", "python"], rows)
 }
 
 /// A partition as `--explain` takes it.
 fn groups(partition: &Partition, names: &[String]) -> String {
-    let group = |block: &Vec<usize>| named(block, names, usize::MAX, ",");
+    let group = |block: &Vec<usize>| Vec::from_iter(block.iter().map(|&at| &*names[at])).join(",");
     partition.blocks().iter().map(group).collect::<Vec<_>>().join("|")
 }
 

@@ -1,9 +1,8 @@
 //! The fit, its residuals, and accuracy against size.
 
-use equation_finder::{Equation, FrontPoint, Observations};
+use equation_finder::{Equation, Observations};
 use report::{Figure, Ink, Panel};
-
-use super::Labels;
+use results::equation::{FrontPoint, Labels};
 
 /// The most variables against which residuals are drawn.
 const PANELS: usize = 6;
@@ -75,9 +74,7 @@ pub(crate) fn residuals(
     let residuals = standard_residuals(equation, rows);
     let deviates = |column| equation.deviations.iter().any(|found| found.column == column);
     let mut columns: Vec<_> = (0..rows.columns().len()).collect();
-    columns.sort_by_key(|&column| {
-        (!deviates(column), equation.formula.variables().all(|used| used != column))
-    });
+    columns.sort_by_key(|&column| (!deviates(column), !equation.formula.uses(column)));
     let caption = "Residuals, in measurement errors. A right equation leaves no pattern.";
     columns.into_iter().take(PANELS).fold(Figure::new(name, caption), |figure, column| {
         let (name, xs) = (&labels.inputs.columns[column], &rows.columns()[column]);
@@ -98,8 +95,7 @@ pub(crate) fn residuals(
 }
 
 pub(super) fn front(front: &[FrontPoint], equation: &Equation) -> Figure {
-    let points =
-        || front.iter().map(|point| (point.formula.size() as f64, libm::log10(point.misfit)));
+    let points = || front.iter().map(|point| (point.size as f64, libm::log10(point.misfit)));
     let panel =
         Panel::new("Accuracy against size", "Nodes", "log₁₀ of misfit over the chosen one's")
             .line("", Ink::Blue, points())

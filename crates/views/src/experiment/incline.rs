@@ -1,77 +1,48 @@
 //! The empirical equation of the incline beside the textbook's.
 
-use experiment_loop::incline::{Confrontation, VARIABLES};
-use formula::Names;
-use report::{Document, Figure, Table};
-use serde::Serialize;
+use report::{Document, Figure, Rows};
+use results::experiment::Incline;
 
 use crate::Presentation;
-use crate::equation::{Fitted, Labels, Origin, figures, verdict_name, wording};
+use crate::equation::{self, figures, prose};
 
-/// A confrontation, with the names of its variables.
-#[derive(Debug)]
-pub struct Incline {
-    found: Confrontation,
-    labels: Labels,
+/// Adds the textbook's equation and its verdict.
+pub fn describe_textbook(Incline { fitted, theory, .. }: &Incline, page: &mut Document) {
+    let deviation = prose::deviation(&fitted.labels, &theory.equation.fit).unwrap_or_default();
+    page.paragraph("Classical mechanics, with g fitted:").code(&theory.equation.text);
+    page.paragraph(format!(
+        "{} {deviation}",
+        prose::verdict(&theory.equation.fit, "it does not fit")
+    ));
 }
 
-impl Incline {
-    /// Names the variables.
-    pub fn new(found: Confrontation) -> Self {
-        let inputs = Names::new(VARIABLES.map(String::from).into());
-        Self { found, labels: Labels { inputs, target: "time".into() } }
-    }
-
-    /// The empirical equation.
-    pub fn fitted(&self) -> Fitted<'_> {
-        let Confrontation { rows, finding, .. } = &self.found;
-        Fitted { origin: Origin::Search(finding), labels: &self.labels, rows, skipped: 0 }
-    }
-
-    /// Adds the textbook's equation and its verdict.
-    pub fn describe_textbook(&self, page: &mut Document) {
-        let textbook = &self.found.textbook;
-        let deviation = self.labels.deviation(textbook).unwrap_or_default();
-        page.paragraph("Classical mechanics, with g fitted:").code(self.labels.equation(textbook));
-        page.paragraph(format!("{} {deviation}", wording::verdict(textbook, "it does not fit")));
-    }
-
-    /// Where the textbook deviates.
-    pub fn textbook_residuals(&self) -> Figure {
-        figures::residuals(
-            "textbook-residuals",
-            &self.labels,
-            &self.found.textbook,
-            &self.found.rows,
-        )
-    }
+/// Where the textbook deviates.
+pub fn textbook_residuals(Incline { fitted, theory, .. }: &Incline) -> Figure {
+    figures::residuals(
+        "textbook-residuals",
+        &fitted.labels,
+        &theory.equation.fit,
+        &fitted.observations,
+    )
 }
 
 impl Presentation for Incline {
     fn summary(&self) -> Document {
-        let (mut page, fitted) = (Document::new(""), self.fitted());
-        fitted.state(&mut page);
-        self.describe_textbook(&mut page);
-        fitted.steps().into_iter().fold(&mut page, Document::table);
+        let mut page = Document::new("");
+        equation::state(&self.fitted, &mut page);
+        describe_textbook(self, &mut page);
+        equation::generalisation(&self.fitted).into_iter().fold(&mut page, Document::table);
         page
     }
 
-    fn json(&self) -> impl Serialize {
-        let (mut json, textbook) = (self.fitted().to_json(), &self.found.textbook);
-        json["measurements"] = self.found.rows.rows().into();
-        json["theory"]["verdict"] = verdict_name(textbook.verdict()).into();
-        json["theory"]["equation"] = self.labels.json(textbook, |_| "g".into());
-        json
-    }
-
-    fn table(&self) -> Table {
-        self.fitted().table()
+    fn rows(&self) -> Rows<'_> {
+        self.fitted.rows()
     }
 
     fn page(&self) -> Document {
-        let mut page = self.fitted().page();
-        self.describe_textbook(page.heading("Beside the textbook"));
-        page.figure(self.textbook_residuals());
+        let mut page = self.fitted.page();
+        describe_textbook(self, page.heading("Beside the textbook"));
+        page.figure(textbook_residuals(self));
         page
     }
 }

@@ -1,9 +1,5 @@
 //! Experiments: the notebook's line, the incline, and an inquiry on the user's apparatus.
 
-mod incline;
+pub mod incline;
 mod inquiry;
-mod line;
-
-pub use incline::Incline;
-pub use inquiry::Inquired;
-pub use line::Descent;
+pub mod line;

@@ -3,14 +3,17 @@
 use dataset::Series;
 use forecaster::Forecaster;
 use report::{Figure, Ink, Panel};
+use results::forecast::Steps;
 
-use super::Ahead;
 use crate::indexed;
 
 /// The most points of history that are drawn one by one.
 const DETAIL: usize = 400;
 
-pub(super) fn fan(Ahead { series, forecast, levels }: Ahead, paths: &[Vec<f64>]) -> Figure {
+pub(super) fn fan(
+    Steps { series, distribution: forecast, levels }: &Steps,
+    paths: &[Vec<f64>],
+) -> Figure {
     let (start, steps) = (forecast.start, forecast.values.len());
     let (first, last) = (start.saturating_sub((5 * steps).max(60)), series.values[start - 1]);
     let from_last =
@@ -75,7 +78,7 @@ pub(super) fn backtest(series: &Series, forecasts: &[(usize, f64)]) -> Figure {
 }
 
 /// The latest values and the forecast, for a terminal.
-pub(super) fn sketch(Ahead { series, forecast, .. }: Ahead) -> Panel {
+pub(super) fn sketch(Steps { series, distribution: forecast, .. }: &Steps) -> Panel {
     let first = forecast.start.saturating_sub((5 * forecast.values.len()).max(40));
     let values = [&series.values[first..forecast.start], &forecast.values].concat();
     let title =

@@ -4,88 +4,36 @@ mod applied;
 mod figures;
 mod fitted;
 
-use dataset::Series;
-use forecaster::{Forecast, Forecaster, Machine, Season, SeasonSource};
-use report::{Cell, Table};
-use serde::{Serialize, Serializer};
-use serde_json::Value;
-
-use crate::{amount, forecast_columns, row, steps_json};
-pub use applied::{Applied, Prediction};
-pub use fitted::Fitted;
+use forecaster::{Forecaster, Season, SeasonSource};
+use report::{Cell, Rows, Table};
+use results::forecast::Steps;
 
 /// The most steps of a forecast in a summary.
 const SHOWN_STEPS: usize = 12;
 
-/// One series' forecast, with the bands to give in percent.
-#[derive(Clone, Copy)]
-struct Ahead<'a> {
-    series: &'a Series,
-    forecast: &'a Forecast,
-    levels: &'a [f64],
+/// A number in a series' units.
+fn amount(steps: &Steps, value: impl Into<Option<f64>>) -> Cell {
+    let (value, spread) = (value.into(), steps.distribution.spread());
+    if spread > 0.0 { crate::amount(value, spread, 2) } else { Cell::exact(value) }
 }
 
-impl Ahead<'_> {
-    /// Each step's time, then its figures in the order of [`forecast_columns`].
-    fn steps(self) -> impl Iterator<Item = (String, Vec<f64>)> {
-        let Self { series, forecast, levels } = self;
-        forecast.values.iter().enumerate().map(move |(step, &value)| {
-            let bands = levels.iter().flat_map(|level| forecast.band(step, level / 100.0));
-            (
-                series.grid.label(forecast.start + step),
-                [value, forecast.p_up(step)].into_iter().chain(bands).collect(),
-            )
-        })
-    }
-
-    fn json(self) -> Value {
-        steps_json(self.steps(), self.levels)
-    }
-
-    fn amount(self, value: impl Into<Option<f64>>) -> Cell {
-        let (value, spread) = (value.into(), self.forecast.spread());
-        if spread > 0.0 { amount(value, spread, 2) } else { Cell::exact(value) }
-    }
-
-    fn table(self, most: usize) -> Table {
-        let mut table = Table::new("The forecast", forecast_columns(self.levels));
-        for (time, figures) in self.steps().take(most) {
-            let cell =
-                |(at, figure)| if at == 1 { Cell::fixed(figure, 2) } else { self.amount(figure) };
-            table.push(row![time].into_iter().chain(figures.into_iter().enumerate().map(cell)));
-        }
-        let table = table.note("p_up is the chance of being above the last observed value.");
-        crate::first_of(table, most, self.forecast.values.len())
-    }
+/// The time and the value of the first step.
+fn next_value(steps: &Steps) -> [Cell; 2] {
+    let Steps { series, distribution, .. } = steps;
+    [series.grid.label(distribution.start).into(), amount(steps, distribution.values[0])]
 }
 
-/// Every series' forecast in full precision.
-fn result_table<'a>(all: impl Iterator<Item = Ahead<'a>>, levels: &[f64]) -> Table {
-    let mut table =
-        Table::new("Forecasts", ["id".into()].into_iter().chain(forecast_columns(levels)));
-    for ahead in all {
-        for (time, figures) in ahead.steps() {
-            table.push(
-                row![&*ahead.series.id, time]
-                    .into_iter()
-                    .chain(figures.into_iter().map(Cell::exact)),
-            );
-        }
-    }
-    table
-}
-
-/// The blend, a line for each part with each regime of a machine beneath it.
-fn rule(model: &Forecaster) -> String {
-    let lines = model.parts().into_iter().flat_map(|part| {
-        let regimes = part.regimes.into_iter().map(|regime| format!("       {regime}"));
-        [format!("{:.2} x {}", part.weight, part.name)].into_iter().chain(regimes)
+fn table(steps: &Steps, most: usize) -> Table {
+    let table = crate::steps::table("The forecast", steps.iter().take(most), &steps.levels, |x| {
+        amount(steps, x)
     });
-    lines.collect::<Vec<_>>().join("\n")
+    let table = table.note("p_up is the chance of being above the last observed value.");
+    crate::first_of(table, most, steps.iter().len())
 }
 
-fn shared_rules(machines: &[Machine]) -> Vec<Vec<String>> {
-    machines.iter().map(|machine| machine.lines(0)).collect()
+fn rows<'a>(all: impl Iterator<Item = &'a Steps> + Clone + 'a) -> Rows<'a> {
+    let levels = all.clone().next().map_or(&[][..], |steps| &steps.levels);
+    crate::steps::rows(all.map(|steps| (&*steps.series.id, steps.iter())), levels)
 }
 
 fn season_sentence(model: &Forecaster, points: usize) -> String {
@@ -103,13 +51,4 @@ fn season_sentence(model: &Forecaster, points: usize) -> String {
     };
     let cycle = " A smooth yearly cycle is taken out first, and added back to the forecast.";
     format!("{season}{}", if model.has_yearly_cycle() { cycle } else { "" }).trim().into()
-}
-
-/// A JSON array whose items are made as it is written, so that it is never all in memory.
-struct Streamed<F>(F);
-
-impl<F: Fn() -> I, I: Iterator<Item = Value>> Serialize for Streamed<F> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0())
-    }
 }

@@ -3,10 +3,10 @@
 use metrics::Fit;
 use report::{Figure, Ink, Panel};
 
-use super::Run;
+use super::RunView;
 use crate::indexed;
 
-impl Run<'_> {
+impl RunView<'_> {
     pub(super) fn figure_1(&self) -> Figure {
         let panel =
             Panel::new("Training points and their reconstruction", "Point", &self.series.id)

@@ -2,19 +2,13 @@
 
 mod figures;
 mod file;
-mod json;
 mod prose;
-mod replication;
 mod tables;
 
-use control::Monitor;
 use dataset::Series;
-use decision_machine::{Audit, Outcome, Replay, Settings, Split};
-use expr_tree::gates::GateTree;
+use decision_machine::{Audit, AuditedRun, Outcome, Settings, Split};
 use report::{Cell, Document};
-
-pub use file::Runs;
-pub use replication::ReplicationView;
+use results::paper::Run;
 
 /// What must be said wherever the paper's tables are shown for the look-alike walk.
 const STAND_IN: &str = "The walk is a stand-in for the authors' 35 points, which we do not have. \
@@ -37,49 +31,33 @@ pub enum Origin {
 
 /// The protocol and its audit on one series, ready to be shown.
 #[derive(Debug)]
-pub struct Run<'a> {
+pub struct RunView<'a> {
+    run: &'a Run,
     series: &'a Series,
     settings: &'a Settings,
-    split: Split,
-    outcome: Outcome,
-    audit: Audit,
-    /// A tree of the user's own, replayed beside the champion.
-    guest: Option<(&'a GateTree, Replay)>,
+    split: &'a Split,
+    outcome: &'a Outcome,
+    audit: &'a Audit,
     origin: Origin,
-    cut_short: bool,
 }
 
-impl<'a> Run<'a> {
-    /// Runs and audits the protocol on `split`, which was cut from `series`.
-    pub fn new(
-        series: &'a Series,
-        split: Split,
-        settings: &'a Settings,
-        guest: Option<&'a GateTree>,
-        monitor: &Monitor,
-    ) -> Self {
-        let outcome = decision_machine::run(&split, settings, monitor);
-        let audit = decision_machine::audit(&outcome.champion, &split, settings, monitor);
-        let guest = guest.map(|tree| (tree, Replay::new(tree, &split, settings)));
-        let cut_short = monitor.is_halted();
-        Self { series, settings, split, outcome, audit, guest, origin: Origin::User, cut_short }
-    }
-
-    /// States where the series came from.
-    pub fn of(self, origin: Origin) -> Self {
-        Self { origin, ..self }
+impl<'a> RunView<'a> {
+    /// A run on a series from this origin.
+    pub fn new(run: &'a Run, origin: Origin) -> Self {
+        let AuditedRun { split, settings, outcome, audit, .. } = &run.details;
+        Self { run, series: &run.series, settings, split, outcome, audit, origin }
     }
 
     /// Every table and figure.
     pub fn page(&self, title: &str) -> Document {
         let mut page = Document::new(title);
-        page.paragraph(self.finding());
+        page.paragraph(&self.run.finding);
         if let Some(caveat) = self.caveat() {
             page.paragraph(caveat);
         }
         page.heading("The fit to the training points").figure(self.figure_1());
         page.table(self.table_3()).table(self.table_1());
-        page.heading("The evolved operator").code(self.outcome.champion.tree.to_string());
+        page.heading("The evolved operator").code(&self.run.rule);
         page.table(self.strategy_table());
         page.heading("Forecasts of the verify points").figure(self.figure_2());
         page.table(self.table_2()).table(self.table_4());
@@ -95,16 +73,6 @@ impl<'a> Run<'a> {
             Origin::Lookalike => Some(STAND_IN),
             Origin::FreshWalk => Some(FRESH),
         }
-    }
-
-    /// Each step past the end: its time, then its figures in the order of `forecast_columns`.
-    fn steps_ahead(&self, levels: &[f64]) -> impl Iterator<Item = (String, Vec<f64>)> {
-        let future = &self.outcome.future;
-        (self.split.points()..).zip(&future.steps).map(move |(index, paths)| {
-            let bands = levels.iter().flat_map(|level| paths.central(level / 100.0));
-            let figures = [paths.mean(), Some(future.p_up(paths))].into_iter().chain(bands);
-            (self.series.grid.label(index), figures.map(|x| x.unwrap_or(f64::NAN)).collect())
-        })
     }
 
     /// The index of the first verify point.

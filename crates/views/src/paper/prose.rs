@@ -2,50 +2,10 @@
 
 use report::Cell;
 
-use super::Run;
-use crate::words::{counted, grouped};
+use super::RunView;
+use wording::counted;
 
-impl Run<'_> {
-    /// Whether the rules were met, and what the audit makes of that.
-    pub fn finding(&self) -> String {
-        let (champion, replay) = (&self.outcome.champion, &self.audit.champion);
-        let effort = format!(
-            "{} passes in {}{}",
-            grouped(champion.passes),
-            counted(champion.generations, "generation"),
-            if self.outcome.stop.is_cut_short() { " (cut short)" } else { "" },
-        );
-        let result = match self.missed_rules().as_slice() {
-            [] => format!("The best of {effort} meets the three rules"),
-            missed => format!(
-                "None of {effort} met the three rules. The fittest misses on {}",
-                missed.join(" and ")
-            ),
-        };
-        let reading = if champion.fit.sd <= self.audit.champion.sds.quantile(0.95).unwrap_or(1.0) {
-            "so the chosen pass is an ordinary one"
-        } else {
-            "so the chosen pass was a lucky one"
-        };
-        format!(
-            "{result}, and guesses {} of the training directions. On fresh draws the same tree \
-             guesses {}, {reading}. This judges the fit only: a tree that sees no data cannot tell \
-             whether the series has a law.",
-            Cell::percent(champion.fit.sd, 0),
-            Cell::percent(replay.mean.sd, 0),
-        )
-    }
-
-    fn missed_rules(&self) -> Vec<&'static str> {
-        let holds = self.settings.rules.each(&self.outcome.champion.fit);
-        ["SD", "EOL", "MAE"]
-            .into_iter()
-            .zip(holds)
-            .filter(|rule| !rule.1)
-            .map(|rule| rule.0)
-            .collect()
-    }
-
+impl RunView<'_> {
     /// The three rules, with their terms explained.
     pub(super) fn rules(&self) -> String {
         let rules = &self.settings.rules;
@@ -80,7 +40,7 @@ impl Run<'_> {
             text += " The series is long, so every order got fewer generations; --effort deep \
                      allows more.";
         }
-        if self.cut_short {
+        if self.run.cut_short {
             text += " The audit was cut short.";
         }
         text

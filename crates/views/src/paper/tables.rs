@@ -2,33 +2,31 @@
 
 use decision_machine::{Errors, Forecast, Replay, published};
 use metrics::Fit;
-use quantum_ops::Direction;
 use report::{Cell, Table};
 
-use super::{Origin, Run};
+use super::{Origin, RunView};
 use crate::row;
-use crate::words::{counted, grouped, yes_or_no};
+use wording::{counted, grouped, yes_or_no};
 
 /// The most strategies listed.
 const STRATEGIES: usize = 8;
 
-impl Run<'_> {
+impl RunView<'_> {
     /// The champion's pass over the training points.
     pub fn table_1(&self) -> Table {
         let columns = ["point", "direction", "position", "decision", "belief", "calculated"];
         let mut table =
             Table::new("Table 1. The champion's pass over the training points", columns);
-        let pass = &self.outcome.champion.pass;
-        for (step, (action, belief)) in pass.decisions().enumerate() {
-            let event = Direction::of(self.split.moves()[step]);
-            let decision = Cell::from(action as usize);
+        for point in &self.run.paper.training {
+            let decision = Cell::from(usize::from(point.decision));
+            let is_wrong = point.direction.is_some_and(|way| way != point.decision);
             table.push(row![
-                self.series.grid.label(step + 1),
-                Cell::exact(event.map(|way| f64::from(way as u8))),
-                self.amount(self.split.training()[step + 1], 4),
-                if event.is_some_and(|way| way != action) { decision.marked() } else { decision },
-                Cell::fixed(belief, 4),
-                self.amount(pass.calculated[step], 4),
+                &*point.time,
+                Cell::exact(point.direction.map(f64::from)),
+                self.amount(point.position, 4),
+                if is_wrong { decision.marked() } else { decision },
+                Cell::fixed(point.belief, 4),
+                self.amount(point.calculated, 4),
             ]);
         }
         self.noted(table, "0 is up and 1 is down. Wrong decisions are marked.")
@@ -99,7 +97,7 @@ impl Run<'_> {
         };
         add("Champion, replayed", &self.audit.champion);
         add("The paper's eq. 21, replayed", &self.audit.published);
-        if let Some((_, replay)) = &self.guest {
+        if let Some(replay) = &self.run.details.own_tree {
             add("Your tree, replayed", replay);
         }
         table.note(self.rules())

@@ -1,0 +1,147 @@
+//! All that was fitted to one series.
+
+use classical::{Model, Seasonal};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::bands::Calibration;
+use crate::component::{Component, Ensemble};
+use crate::cycle::Cycle;
+use crate::history::{self, History, power_of_ten};
+use crate::{Error, Season, error_scale};
+
+/// The longest season that a saved model may have.
+const MAX_SEASON: usize = 1 << 24;
+/// The values that it takes for a series' own errors to replace those of the fitted series.
+const SETTLED: usize = 100;
+
+/// What is saved of one series' [`Forecaster`](crate::Forecaster): all but the machines that it
+/// shares with other series.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Blend {
+    pub(crate) terms: Vec<Term>,
+    /// The season that is taken out of the values before adjusted machines see them.
+    pub(crate) seasonal: Option<Seasonal>,
+    /// The method whose errors set the scale of the bands. Without one, the last value's do.
+    pub(crate) scale_model: Option<Model>,
+    pub(crate) calibration: Calibration,
+    pub(crate) season: Season,
+    pub(crate) cycle: Option<Cycle>,
+    /// The place on the fitted series' grid from which the season and the cycle count.
+    pub(crate) origin: u32,
+    /// How many values were fitted, and the error scales after them.
+    pub(crate) fitted_values: usize,
+    pub(crate) error_scales: Vec<f64>,
+    /// Values are divided by 10 to this power.
+    pub(crate) exponent: i32,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Term {
+    pub(crate) percent: u8,
+    pub(crate) component: Component,
+}
+
+/// One part of a blend, as it is printed.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Part {
+    /// Its share of the forecast.
+    pub weight: f64,
+    /// What it is, in a few words.
+    #[serde(skip)]
+    pub kind: String,
+    /// What it is.
+    pub name: String,
+    /// For a machine of the series' own, one line for each regime.
+    pub regimes: Vec<String>,
+}
+
+/// A series laid out as the parts expect it.
+pub(crate) struct Aligned {
+    pub(crate) history: History,
+    /// The place on the series' grid of the history's first value. Padding can make it negative.
+    pub(crate) first: isize,
+    /// The same place, counted from the origin of the cycle.
+    pub(crate) since_origin: isize,
+    /// The least possible value.
+    pub(crate) floor: f64,
+}
+
+impl Blend {
+    /// Whether it is safe to run with these shared machines. A fitted one always is.
+    pub fn is_valid(&self, shared: &Ensemble) -> bool {
+        self.terms.iter().map(|term| usize::from(term.percent)).sum::<usize>() == 100
+            && self.terms.iter().all(|term| term.component.is_valid(shared))
+            && self.seasonal.iter().all(Seasonal::is_valid)
+            && self.scale_model.iter().all(Model::is_valid)
+            && self.calibration.is_valid()
+            && (1..=MAX_SEASON).contains(&self.season.length)
+            && self.error_scales.len() == self.calibration.scales.len()
+            && (-300..=300).contains(&self.exponent)
+    }
+
+    pub(crate) fn is_shared(&self) -> bool {
+        self.terms.iter().any(|term| matches!(term.component, Component::Shared { .. }))
+    }
+
+    pub(crate) fn heaviest_first(&self) -> Vec<&Term> {
+        let mut terms = Vec::from_iter(&self.terms);
+        terms.sort_by_key(|term| std::cmp::Reverse(term.percent));
+        terms
+    }
+
+    pub(crate) fn describe(&self, Term { percent, component }: &Term) -> Part {
+        let machine = |kind: &str, adjusted: bool, regimes| {
+            let season = self.seasonal.as_ref().filter(|_| adjusted);
+            let season = season.map(|season| format!(", with the {} taken out", season.describe()));
+            (kind.to_owned(), kind.to_owned() + &season.unwrap_or_default(), regimes)
+        };
+        let (kind, name, regimes) = match *component {
+            Component::Classical(ref model) => (model.kind(), model.describe(), Vec::new()),
+            Component::Own { machine: ref own, adjusted } => {
+                machine("evolved machine", adjusted, own.lines(self.exponent))
+            }
+            Component::Shared { adjusted } => {
+                machine("machines learned across all the series", adjusted, Vec::new())
+            }
+        };
+        Part { weight: f64::from(*percent) / 100.0, kind, name, regimes }
+    }
+
+    /// How many values were observed, and the error scales after them.
+    pub(crate) fn measure(&self, history: &History) -> (usize, Vec<f64>) {
+        let (known, steps) = (history.len(), self.calibration.scales.len());
+        let observed = history.observed.iter().filter(|&&observed| observed).count();
+        (observed, error_scale::measure(history, self.scale_model.as_ref(), known, known, steps))
+    }
+
+    /// A few rows say little about errors, so the fitted series' error scales stand in.
+    pub(crate) fn scales_after(&self, history: &History) -> Vec<f64> {
+        let ((observed, own), usual) = (self.measure(history), &self.error_scales);
+        let trust = (observed as f64 / self.fitted_values.min(SETTLED) as f64).min(1.0);
+        own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual).collect()
+    }
+
+    /// Pads the front of the series back to the start of a season.
+    pub(crate) fn align(&self, series: &[f64], shift: isize) -> Result<Aligned, Error> {
+        let known = history::known(series)?;
+        let padding = (known.start as isize + shift - self.origin as isize)
+            .rem_euclid(self.season.length as isize);
+        let raw = std::iter::repeat_n(f64::NAN, padding as usize)
+            .chain(series[known.clone()].iter().copied());
+        let mut history = History::new(raw, power_of_ten(self.exponent), self.season.length);
+        if let Some(season) = &self.seasonal {
+            let level = season.remove(padding as usize, history.values[padding as usize]);
+            (0..padding as usize).for_each(|at| history.values[at] = season.restore(at, level));
+        }
+        let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
+        let first = known.start as isize - padding;
+        let since_origin = first + shift - self.origin as isize;
+        Ok(Aligned {
+            history: history.without(self.cycle.as_ref(), since_origin),
+            first,
+            since_origin,
+            floor,
+        })
+    }
+}

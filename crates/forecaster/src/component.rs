@@ -1,0 +1,118 @@
+//! One forecaster within a blend, and running several along a series.
+
+use std::sync::Arc;
+
+use classical::{Filter, Model, Seasonal};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+use crate::machine::{Machine, Past};
+
+/// The machines that were learned across many series. They count equally. Copies share them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Vec<Machine>")]
+pub struct Ensemble(pub(crate) Arc<[Machine]>);
+
+impl TryFrom<Vec<Machine>> for Ensemble {
+    type Error = Error;
+
+    fn try_from(machines: Vec<Machine>) -> Result<Self, Error> {
+        machines.iter().all(Machine::is_valid).then(|| Self(machines.into())).ok_or(Error::Invalid)
+    }
+}
+
+impl Ensemble {
+    /// For each machine, a line for each regime.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        self.0.iter().map(|machine| machine.lines(0)).collect()
+    }
+}
+
+/// A source of forecasts. Machines that are `adjusted` see values with the season taken out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Component {
+    Classical(Model),
+    Own { machine: Machine, adjusted: bool },
+    Shared { adjusted: bool },
+}
+
+impl Component {
+    pub(crate) fn is_valid(&self, shared: &Ensemble) -> bool {
+        match self {
+            Self::Classical(model) => model.is_valid(),
+            Self::Own { machine, .. } => machine.is_valid(),
+            Self::Shared { .. } => !shared.0.is_empty(),
+        }
+    }
+}
+
+/// Some components, part of the way through a series.
+pub(crate) struct Cursor<'a> {
+    seasonal: Option<&'a Seasonal>,
+    runners: Vec<Runner<'a>>,
+    /// The values as they are, and seasonally adjusted.
+    pasts: [Past; 2],
+    path: Vec<f64>,
+}
+
+enum Runner<'a> {
+    Filter(Filter<'a>),
+    /// With whether they are adjusted.
+    Machines(&'a [Machine], bool),
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(
+        components: impl Iterator<Item = &'a Component>,
+        seasonal: Option<&'a Seasonal>,
+        shared: &'a Ensemble,
+    ) -> Self {
+        let runner = |component: &'a Component| match *component {
+            Component::Classical(ref model) => Runner::Filter(model.filter()),
+            Component::Own { ref machine, adjusted } => {
+                Runner::Machines(std::slice::from_ref(machine), adjusted)
+            }
+            Component::Shared { adjusted } => Runner::Machines(&shared.0, adjusted),
+        };
+        let runners = components.map(runner).collect();
+        Self { seasonal, runners, pasts: Default::default(), path: Vec::new() }
+    }
+
+    pub(crate) fn observe(&mut self, value: f64) {
+        for runner in &mut self.runners {
+            if let Runner::Filter(filter) = runner {
+                filter.observe(value);
+            }
+        }
+        let [plain, adjusted] = &mut self.pasts;
+        adjusted.push(self.seasonal.map_or(value, |season| season.remove(plain.len(), value)));
+        plain.push(value);
+    }
+
+    /// What machines see.
+    pub(crate) fn past(&self, adjusted: bool) -> &Past {
+        &self.pasts[usize::from(adjusted)]
+    }
+
+    /// Fills `out` with the forecasts of the component in this place.
+    pub(crate) fn forecast(&mut self, place: usize, out: &mut [f64]) {
+        let (machines, adjusted) = match self.runners[place] {
+            Runner::Filter(ref filter) => return filter.forecast(out),
+            Runner::Machines(machines, adjusted) => (machines, adjusted),
+        };
+        let past = &mut self.pasts[usize::from(adjusted)];
+        out.fill(0.0);
+        self.path.resize(out.len(), 0.0);
+        for machine in machines {
+            machine.forecast(past, &mut self.path);
+            out.iter_mut()
+                .zip(&self.path)
+                .for_each(|(sum, value)| *sum += value / machines.len() as f64);
+        }
+        if let Some(season) = self.seasonal.filter(|_| adjusted) {
+            out.iter_mut()
+                .zip(past.len()..)
+                .for_each(|(value, at)| *value = season.restore(at, *value));
+        }
+    }
+}

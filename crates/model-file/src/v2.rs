@@ -1,0 +1,148 @@
+//! Format version 2: these types in MessagePack, with the name of every field and variant. Where a
+//! type is version 1's, it stands for itself.
+//!
+//! The systems' own types are read and written under the same names, and a test holds them to it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::v1::{
+    self, Calibration, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, Equation,
+    Machine, Policy, Season, Seasonal, Step,
+};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    column: String,
+    time: Option<String>,
+    id: Option<String>,
+    model: Model,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Model {
+    Stop(Policy),
+    Forecast { horizon: u16, shared: Vec<Machine>, series: BTreeMap<String, SeriesModel> },
+    Equation(Equation),
+    Theory(Theory),
+    Explanation { classifier: Classifier, theory: TheorySource },
+}
+
+#[derive(Serialize, Deserialize)]
+struct SeriesModel {
+    times: Option<[String; 2]>,
+    blend: Blend,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Blend {
+    terms: Vec<Term>,
+    seasonal: Option<Seasonal>,
+    scale_model: Option<Classical>,
+    calibration: Calibration,
+    season: Season,
+    cycle: Option<Cycle>,
+    origin: u32,
+    fitted_values: u64,
+    error_scales: Vec<f64>,
+    exponent: i32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Term {
+    percent: u8,
+    component: Component,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Component {
+    Classical(Classical),
+    Own { machine: Machine, adjusted: bool },
+    Shared { adjusted: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Theory {
+    domain: Domain,
+    steps: Vec<Step>,
+    concepts: Vec<Concept>,
+    conjectures: Vec<Conjecture>,
+    effort: Vec<u64>,
+    ending: Ending,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Classifier {
+    domain: Domain,
+    steps: Vec<Step>,
+    labels: Vec<String>,
+    cases: Vec<Case>,
+    otherwise: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum TheorySource {
+    Repeatable { effort: f64, target: Option<String> },
+    Kept(Box<Theory>),
+}
+
+impl From<v1::Saved> for Saved {
+    fn from(v1::Saved { column, time, id, model }: v1::Saved) -> Self {
+        let model = match model {
+            v1::Model::Stop(policy) => Model::Stop(policy),
+            v1::Model::Equation(equation) => Model::Equation(equation),
+            v1::Model::Theory(theory) => (*theory).into(),
+            v1::Model::Forecast(v1::Forecasters { horizon, shared, series }) => {
+                let one = |(id, v1::SeriesModel { times, forecaster })| {
+                    (id, SeriesModel { times, blend: Blend::from(forecaster) })
+                };
+                Model::Forecast { horizon, shared, series: series.into_iter().map(one).collect() }
+            }
+        };
+        Self { column, time, id, model }
+    }
+}
+
+impl From<v1::Theory> for Model {
+    fn from(old: v1::Theory) -> Self {
+        let v1::Theory { domain, steps, concepts, conjectures, effort, ending, classifier } = old;
+        let theory = Theory { domain, steps, concepts, conjectures, effort, ending };
+        let Some(v1::Classifier { steps, labels, cases, otherwise }) = classifier else {
+            return Self::Theory(theory);
+        };
+        let classifier =
+            Classifier { domain: theory.domain.clone(), steps, labels, cases, otherwise };
+        Self::Explanation { classifier, theory: TheorySource::Kept(theory.into()) }
+    }
+}
+
+/// Each slot that has a share becomes a term that says what it is, in the order of the slots.
+impl From<v1::Forecaster> for Blend {
+    fn from(mut old: v1::Forecaster) -> Self {
+        let method = |slot| old.classical.iter().find(|model| model.slot() == slot).cloned();
+        let mut components: Vec<_> = (0..v1::OWN_SLOTS.start as usize)
+            .map(|slot| method(slot).map(Component::Classical))
+            .collect();
+        for (slot, adjusted) in v1::OWN_SLOTS.zip(v1::IS_ADJUSTED) {
+            let own = old.own.extract_if(.., |own| own.0 == slot).next();
+            components.push(own.map(|(_, machine)| Component::Own { machine, adjusted }));
+        }
+        components.push(Some(Component::Shared { adjusted: true }));
+        let term = |(percent, component): (u8, Option<_>)| {
+            Some(Term { percent, component: component.filter(|_| percent > 0)? })
+        };
+        Self {
+            terms: old.percents.into_iter().zip(components).filter_map(term).collect(),
+            scale_model: method(v1::SCALE_SLOT),
+            seasonal: old.seasonal,
+            calibration: old.calibration,
+            season: old.season,
+            cycle: old.cycle,
+            origin: old.origin,
+            fitted_values: old.fitted_values,
+            error_scales: old.error_scales,
+            exponent: old.exponent,
+        }
+    }
+}

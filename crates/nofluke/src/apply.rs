@@ -1,0 +1,58 @@
+//! Running a saved model on a table.
+
+use model_file::Model as Kind;
+pub use results::Applied;
+
+use crate::job::Job;
+use crate::options::{Horizon, Level};
+use crate::{
+    Columns, Error, ErrorKind, Model, Monitor, Outcome, Table, concepts, equation, forecast, stop,
+};
+
+/// How to run a model.
+#[derive(Debug, Clone)]
+pub struct Options {
+    /// The steps to forecast, or in an episode. By default, as when the model was fitted.
+    pub horizon: Option<Horizon>,
+    /// The bands of a forecast.
+    pub levels: Vec<Level>,
+    /// The columns to read. By default, those that the model was fitted with, if the table has them.
+    pub columns: Columns,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { horizon: None, levels: Level::USUAL.into(), columns: Columns::default() }
+    }
+}
+
+/// Runs `model` on `table`, without refitting.
+pub fn apply(
+    model: &Model,
+    table: &Table,
+    options: &Options,
+    monitor: &Monitor,
+) -> Result<Outcome<Applied>, Error> {
+    let mut job = Job::new(monitor);
+    let (column, time, id) = (model.column.clone(), model.time.clone(), model.id.clone());
+    let usual = Some(table_io::Columns { column, time, id });
+    let applied = match &model.model {
+        Kind::Forecast(saved) => {
+            let series = job.read_series(table, &options.columns, usual)?.series;
+            Applied::Forecast(forecast::apply(saved, (table, series), options, &mut job)?)
+        }
+        Kind::Stop(policy) => {
+            let series = job.read_series(table, &options.columns, usual)?.series;
+            Applied::Stop(stop::apply(policy, series, options.horizon))
+        }
+        Kind::Equation(saved) => {
+            Applied::Equation(equation::apply(saved, &model.column, &job.read_frame(table)?)?)
+        }
+        Kind::Explanation { classifier, .. } => {
+            let sheet = job.read_frame(table)?;
+            Applied::Concepts(concepts::apply(classifier, (table, &sheet), &options.columns)?)
+        }
+        Kind::Theory(_) => return Err(ErrorKind::NoExplanation.into()),
+    };
+    Ok(job.finish(applied))
+}
