@@ -1,5 +1,6 @@
 //! The methods, and the models that fitting them gives.
 
+use control::Monitor;
 use serde::{Deserialize, Serialize};
 
 use crate::Seasonal;
@@ -65,6 +66,14 @@ impl Method {
     /// Fits finite `values` of about unit size, whose cycle is `season` steps long (1 for none).
     /// `None` if they are too few or the method does not apply.
     pub fn fit(self, values: &[f64], season: usize) -> Option<Model> {
+        self.fit_within(values, season, &Monitor::default())
+    }
+
+    /// The same, but only the naive methods apply once `monitor` is overdue.
+    pub fn fit_within(self, values: &[f64], season: usize, monitor: &Monitor) -> Option<Model> {
+        if !self.is_naive() && monitor.is_overdue() {
+            return None;
+        }
         let season = season.max(1);
         let adjustment = match self {
             Self::Theta => Seasonal::detect(values, season),
@@ -72,16 +81,21 @@ impl Method {
             _ => None,
         };
         let form = match &adjustment {
-            None => self.fit_form(values, season),
+            None => self.fit_form(values, season, monitor),
             Some(seasonal) => {
                 let adjusted = values.iter().enumerate().map(|(i, &v)| seasonal.remove(i, v));
-                self.fit_form(&Vec::from_iter(adjusted), season)
+                self.fit_form(&Vec::from_iter(adjusted), season, monitor)
             }
         }?;
         Some(Model { adjustment, form }).filter(Model::is_valid)
     }
 
-    fn fit_form(self, values: &[f64], season: usize) -> Option<Form> {
+    /// Whether it has nothing to estimate.
+    pub fn is_naive(self) -> bool {
+        matches!(self, Self::LastValue | Self::Drift | Self::SeasonalNaive)
+    }
+
+    fn fit_form(self, values: &[f64], season: usize, monitor: &Monitor) -> Option<Form> {
         let recent = recent(values, season);
         match self {
             Self::LastValue => (!values.is_empty()).then_some(Form::LastValue),
@@ -89,11 +103,11 @@ impl Method {
             Self::SeasonalNaive => (values.len() >= season).then_some(Form::SeasonalNaive(season)),
             Self::Theta => Theta::fit(recent, false).map(Form::Theta),
             Self::DynamicTheta => Theta::fit(recent, true).map(Form::Theta),
-            Self::Smoothing => Smoothing::fit(recent, season).map(Form::Smoothing),
+            Self::Smoothing => Smoothing::fit(recent, season, monitor).map(Form::Smoothing),
             Self::Growth => {
                 let logs = all_positive(recent)
                     .then(|| Vec::from_iter(recent.iter().map(|&v| libm::log(v))))?;
-                Smoothing::fit(&logs, season).map(Form::Growth)
+                Smoothing::fit(&logs, season, monitor).map(Form::Growth)
             }
             Self::Autoregression => Autoregression::fit(values, season).map(Form::Autoregression),
         }

@@ -59,7 +59,7 @@ struct Suggestion {
 
 /// For the integers, conjectures come from the theory's own and are tested on more. For a table,
 /// they come from every other entity and are tested on all.
-pub(crate) fn make(domain: &Domain, background: &[Given]) -> Vec<Conjecture> {
+pub(crate) fn make(domain: &Domain, background: &[Given], monitor: &Monitor) -> Vec<Conjecture> {
     let other = match domain {
         Domain::Integers(count) => Domain::Integers(TESTED.max(count + count / 2)),
         Domain::Table(table) => Domain::Table(table.every_other(&domain.world())),
@@ -68,7 +68,10 @@ pub(crate) fn make(domain: &Domain, background: &[Given]) -> Vec<Conjecture> {
         if domain.table().is_some() { (&other, domain) } else { (domain, &other) };
     let (evaluator, budget) = (Evaluator::new(domain, source), Budget::for_conjectures());
     let mut search = Search::new(&evaluator, &budget);
-    search.run(background, |given| evaluator.given(given), &Monitor::default());
+    search.run(background, |given| evaluator.given(given), &monitor.muted());
+    if monitor.is_overdue() {
+        return Vec::new();
+    }
     let (steps, mut claims) = suggested(&search, source.entities());
     claims.sort_by_key(|Suggestion { sides, surprise, .. }| {
         let size: usize = sides.iter().map(|&id| steps.size(id)).sum();

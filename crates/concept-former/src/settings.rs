@@ -1,6 +1,6 @@
 //! How hard to search, within a bounded memory.
 
-use control::Effort;
+use control::{Effort, Monitor};
 use metrics::Coverage;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -68,6 +68,8 @@ pub(crate) struct Budget {
     /// The Bell number, if it is small.
     pub(crate) possible: Option<usize>,
     pub(crate) notes_rediscoveries: bool,
+    /// When the search ends early.
+    pub(crate) gives_up: fn(&Monitor) -> bool,
     is_exhaustive: bool,
 }
 
@@ -92,6 +94,7 @@ impl Budget {
             concepts: (MAX_PARTITION_CELLS / world.entities()).min(MAX_CONCEPTS),
             possible,
             notes_rediscoveries: false,
+            gives_up: Monitor::is_halted,
             is_exhaustive,
         }
     }
@@ -105,6 +108,7 @@ impl Budget {
             concepts: MAX_CONCEPTS,
             possible: None,
             notes_rediscoveries: true,
+            gives_up: Monitor::is_overdue,
             is_exhaustive: false,
         }
     }

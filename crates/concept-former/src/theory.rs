@@ -70,7 +70,9 @@ impl Theory {
             let alike: usize = partition.blocks().iter().map(|block| block.len().pow(2)).sum();
             (steps.size(*id), steps.shape(*id), alike)
         });
-        let (effort, conjectures) = (search.effort, conjecture::make(&domain, &background));
+        let (effort, conjectures) =
+            (search.effort, conjecture::make(&domain, &background, monitor));
+        let ending = if monitor.is_overdue() { Ending::CutShort } else { ending };
         Ok(Self { domain: domain.into(), steps, concepts, conjectures, effort, ending })
     }
 

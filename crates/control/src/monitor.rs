@@ -1,7 +1,9 @@
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+
+/// How long a halted search may take to put its result in order.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// Why the user has ended a search.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,11 +44,11 @@ type Observer = dyn Fn(Progress) + Send + Sync;
 /// The user's link to running searches: progress goes out, and a request to stop comes in.
 ///
 /// The default shows nothing and never stops a search.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Monitor {
-    observer: Option<Box<Observer>>,
+    observer: Option<Arc<Observer>>,
     deadline: Option<Instant>,
-    interrupted: Arc<AtomicBool>,
+    interrupted: Arc<OnceLock<Instant>>,
 }
 
 impl fmt::Debug for Monitor {
@@ -62,22 +64,22 @@ impl Monitor {
         time_limit: Option<Duration>,
     ) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { observer: Some(Box::new(observer)), deadline, interrupted: Arc::default() }
+        Self { observer: Some(Arc::new(observer)), deadline, interrupted: Arc::default() }
     }
 
     /// A monitor for a search within a search, which stops when this one does but shows nothing.
     pub fn muted(&self) -> Self {
-        Self { observer: None, deadline: self.deadline, interrupted: Arc::clone(&self.interrupted) }
+        Self { observer: None, ..self.clone() }
     }
 
     /// Asks every search to stop. Returns whether that was asked before.
     pub fn interrupt(&self) -> bool {
-        self.interrupted.swap(true, Ordering::Relaxed)
+        self.interrupted.set(Instant::now()).is_err()
     }
 
     /// Why searches must stop now, if they must.
     pub fn halt(&self) -> Option<Halt> {
-        if self.interrupted.load(Ordering::Relaxed) {
+        if self.interrupted.get().is_some() {
             return Some(Halt::Interrupted);
         }
         self.deadline.filter(|&end| Instant::now() >= end).map(|_| Halt::TimeLimit)
@@ -86,6 +88,11 @@ impl Monitor {
     /// Whether they must.
     pub fn is_halted(&self) -> bool {
         self.halt().is_some()
+    }
+
+    /// Whether they were halted so long ago that even the work of concluding must be cut to the least.
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.iter().chain(self.interrupted.get()).any(|halt| halt.elapsed() > GRACE)
     }
 
     /// Announces a stage of at most `steps` steps.

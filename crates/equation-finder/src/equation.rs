@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use control::Monitor;
 use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,6 +17,8 @@ use crate::noise::{Noise, ROUNDING, Sigma};
 const REWEIGHTINGS: usize = 20;
 /// Constants to a ten-thousandth of their errors, even on a million rows.
 const PATIENCE: Patience = Patience { trials: 100, tolerance: 1e-14 };
+/// The steps that a fit takes even when time is up. From near its best, they are nearly enough.
+const LEAST_TRIALS: usize = 3;
 /// Weights are stable once none changes by this share.
 const STABLE: f64 = 1e-5;
 
@@ -109,17 +112,27 @@ struct Stable {
 }
 
 impl Stable {
-    fn of(formula: &Formula, rows: &Observations, sigma: Sigma) -> Result<Self, NotFinite> {
+    fn of(
+        formula: &Formula,
+        rows: &Observations,
+        sigma: Sigma,
+        monitor: &Monitor,
+    ) -> Result<Self, NotFinite> {
         let Observations { columns, target, floor, .. } = rows;
         // Weights from the observed values would favour the rows that came out low.
         let mut weights = sigma.weights(&formula.evaluate(columns, target.len()), *floor);
         let (mut formula, mut rounds) = (formula.clone(), 1..REWEIGHTINGS);
+        let gives_up = |tried| tried >= LEAST_TRIALS && monitor.is_overdue();
         loop {
-            let fit = formula.fit(Data { columns, target, weights: &weights }, PATIENCE)?;
+            let fit = formula.fit_until(
+                Data { columns, target, weights: &weights },
+                PATIENCE,
+                gives_up,
+            )?;
             let values = fit.formula.evaluate(columns, target.len());
             let next = sigma.weights(&values, *floor);
             let is_stable = next.iter().zip(&weights).all(|(a, b)| (a - b).abs() <= STABLE * b);
-            if is_stable || rounds.next().is_none() {
+            if is_stable || rounds.next().is_none() || monitor.is_overdue() {
                 return Ok(Self { fit, sigma, weights, values });
             }
             (formula, weights) = (fit.formula, next);
@@ -162,8 +175,12 @@ impl Stable {
 
 impl Equation {
     /// Fits a formula whose constants are already near their best.
-    pub(crate) fn fit(formula: &Formula, rows: &Observations) -> Result<Self, NotFinite> {
-        Self::fit_among(formula, rows, rows.noise.sigmas(&rows.target))
+    pub(crate) fn fit(
+        formula: &Formula,
+        rows: &Observations,
+        monitor: &Monitor,
+    ) -> Result<Self, NotFinite> {
+        Self::fit_among(formula, rows, rows.noise.sigmas(&rows.target), monitor)
     }
 
     /// The same, with whichever of `sigmas` makes the residuals likeliest.
@@ -171,8 +188,10 @@ impl Equation {
         formula: &Formula,
         rows: &Observations,
         sigmas: Vec<Sigma>,
+        monitor: &Monitor,
     ) -> Result<Self, NotFinite> {
-        let fits = sigmas.into_iter().filter_map(|sigma| Stable::of(formula, rows, sigma).ok());
+        let fits =
+            sigmas.into_iter().filter_map(|sigma| Stable::of(formula, rows, sigma, monitor).ok());
         let likelier =
             |a: Stable, b: Stable| if b.likelihood() > a.likelihood() + 1e-6 { b } else { a };
         Ok(Self::assess(fits.reduce(likelier).ok_or(NotFinite)?, rows))
@@ -221,8 +240,8 @@ impl Equation {
     }
 
     /// The same form fitted to other rows, if it has a value on all of them.
-    pub fn refit(&self, rows: &Observations) -> Option<Self> {
-        Self::fit(&self.formula, rows).ok()
+    pub fn refit(&self, rows: &Observations, monitor: &Monitor) -> Option<Self> {
+        Self::fit(&self.formula, rows, monitor).ok()
     }
 
     /// Whether the two differ only in their constants and coefficients.

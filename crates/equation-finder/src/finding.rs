@@ -96,7 +96,8 @@ pub fn find_from(
     }
     outliers.sort_unstable();
     // The form may have no value on an outlier. Then only the others can be fitted.
-    let equation = finding.equation.refit(rows).unwrap_or_else(|| finding.equation.clone());
+    let equation =
+        finding.equation.refit(rows, monitor).unwrap_or_else(|| finding.equation.clone());
     let outliers = Some(Outliers { rows: outliers, equation: finding.equation });
     Finding { equation, outliers, unsnapped: None, ..finding }
 }
@@ -124,14 +125,16 @@ fn search(
     let equation = on_all_rows(&mut search, rows, settings.seed);
     let (leader, contenders) =
         (search.archive.leader(), search.archive.contenders(RIVALRY, MAX_RIVALS + 1));
-    let fit = |formula: &Formula| Equation::fit(formula, rows).ok();
+    let fit = |formula: &Formula| {
+        (!monitor.is_overdue()).then(|| Equation::fit(formula, rows, monitor).ok())?
+    };
     let rival = |candidate: &&Candidate| {
         let equation =
             fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
         Some(Rival { equation, behind: candidate.rank() - leader.rank() })
     };
     let without = |row| quick_search_without(row, rows, settings, &monitor.muted());
-    let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without);
+    let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without, monitor);
     let finding = Finding {
         outliers: None,
         unsnapped: unsnapped(&search, rows, &equation),
@@ -163,16 +166,16 @@ fn quick_search_without(
 
 /// Carries the search from its sample to all `rows`, and fits its leader to them.
 fn on_all_rows(search: &mut Search, rows: &Observations, seed: u64) -> Equation {
-    if rows.rows() > 2 * SAMPLES[1] {
+    if rows.rows() > 2 * SAMPLES[1] && !search.monitor.is_halted() {
         search.grow(rows.draw(SAMPLES[1], seed));
     }
-    let settled = (rows.rows() > SAMPLES[0]).then(|| {
+    let settled = (rows.rows() > SAMPLES[0] && !search.monitor.is_halted()).then(|| {
         search.grow(rows.clone());
         search.leader.take()
     });
     let forms =
         [search.archive.leader().fit.formula.clone(), Sum::from(Number::free(1.0)).formula()];
-    let fitted = || forms.iter().find_map(|form| Equation::fit(form, rows).ok());
+    let fitted = || forms.iter().find_map(|form| Equation::fit(form, rows, search.monitor).ok());
     settled.flatten().or_else(fitted).expect("a constant fits any checked rows")
 }
 
@@ -200,10 +203,13 @@ fn unsnapped(search: &Search, rows: &Observations, equation: &Equation) -> Optio
     let pairs = snapped.numbers().into_iter().zip(loose.numbers());
     let freed = pairs.filter(|(_, (after, _))| after.free).map(|((before, _), _)| before);
     let snapped_to: Vec<_> = freed.map(|before| (!before.free).then_some(before.value)).collect();
-    if snapped_to.iter().all(Option::is_none) || snapped_to.len() >= search.sample.settings {
+    if snapped_to.iter().all(Option::is_none)
+        || snapped_to.len() >= search.sample.settings
+        || search.monitor.is_overdue()
+    {
         return None;
     }
     let sigma = rows.noise.sigma_like(&equation.sigma, &rows.target);
-    let equation = Equation::fit_among(&loose.formula(), rows, vec![sigma]).ok()?;
+    let equation = Equation::fit_among(&loose.formula(), rows, vec![sigma], search.monitor).ok()?;
     Some(Unsnapped { equation, snapped_to })
 }

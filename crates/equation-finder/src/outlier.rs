@@ -4,6 +4,7 @@
 
 use std::collections::BTreeSet;
 
+use control::Monitor;
 use formula::normal::Sum;
 use numerics::Span;
 
@@ -34,16 +35,21 @@ pub(crate) fn suspect(
     leader: &Candidate,
     simpler: &[Candidate],
     search_without: impl Fn(usize) -> Sum,
+    monitor: &Monitor,
 ) -> Option<usize> {
-    if rows.rows() < MIN_ROWS {
+    if rows.rows() < MIN_ROWS || monitor.is_halted() {
         return None;
     }
     let sample = &Sample::new(
         rows,
         rough_weights(&rows.noise.sigma_like(sigma, &rows.target), &rows.target),
+        monitor,
     );
     let forms = [leader].into_iter().chain(simpler).map(|form| form.sum.clone());
-    let fitted: Vec<_> = forms.filter_map(|sum| sample.judge(sum, RANKING_FIT)).collect();
+    let fitted: Vec<_> = forms
+        .take_while(|_| !monitor.is_halted())
+        .filter_map(|sum| sample.judge(sum, RANKING_FIT))
+        .collect();
     let best = fitted.iter().map(Candidate::rank).fold(f64::MAX, f64::min);
     let leaders_own =
         BTreeSet::from_iter(fitted.iter().take(1).flat_map(|fit| notable_rows(sample, fit)));
@@ -82,6 +88,7 @@ fn rank_without(sample: &Sample, row: usize, forms: &[Sum]) -> f64 {
     };
     forms
         .iter()
+        .take_while(|_| !sample.monitor.is_halted())
         .filter_map(|sum| others.judge(sum.clone(), RANKING_FIT))
         .map(rank)
         .fold(f64::MAX, f64::min)

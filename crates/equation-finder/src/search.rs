@@ -38,7 +38,7 @@ pub(crate) struct Search<'a> {
     /// The shapes of the motifs that have been recombined, and of the leaders that were reworked.
     revised: BTreeSet<Sum>,
     settings: Settings,
-    monitor: &'a Monitor,
+    pub(crate) monitor: &'a Monitor,
 }
 
 pub(crate) fn rough_weights(sigma: &Sigma, target: &[f64]) -> Vec<f64> {
@@ -47,8 +47,11 @@ pub(crate) fn rough_weights(sigma: &Sigma, target: &[f64]) -> Vec<f64> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(rows: Observations, settings: Settings, monitor: &'a Monitor) -> Self {
-        let sample =
-            Sample::new(&rows, rough_weights(&rows.noise.sigmas(&rows.target)[0], &rows.target));
+        let sample = Sample::new(
+            &rows,
+            rough_weights(&rows.noise.sigmas(&rows.target)[0], &rows.target),
+            monitor,
+        );
         let mut archive = Archive::default();
         archive.extend(sample.judge(Number::free(0.0).into(), RANKING_FIT));
         Self {
@@ -117,7 +120,7 @@ impl<'a> Search<'a> {
             if self.revised.insert(self.archive.leader().shape()) {
                 self.consider(rework(self.context()), 12);
             }
-            if self.archive.leader().rank() >= before {
+            if self.archive.leader().rank() >= before || self.monitor.is_halted() {
                 return;
             }
             self.review(false);
@@ -135,7 +138,7 @@ impl<'a> Search<'a> {
     pub(crate) fn conclude(&mut self) {
         let before = self.archive.leader().shape();
         self.review(true);
-        if !self.fits() || self.archive.leader().shape() != before {
+        if (!self.fits() || self.archive.leader().shape() != before) && !self.monitor.is_halted() {
             self.admit(&self.archive.leader().sum.clone());
             self.review(true);
             self.extend(2, true);
@@ -256,7 +259,7 @@ impl<'a> Search<'a> {
     /// Assesses the leader. Once it fits, or if `is_last`, weights are taken from its values.
     pub(crate) fn review(&mut self, is_last: bool) {
         let (formula, target) = (&self.archive.leader().fit.formula, &self.rows.target);
-        self.leader = Equation::fit(formula, &self.rows).ok();
+        self.leader = Equation::fit(formula, &self.rows, self.monitor).ok();
         let sigma = &match &self.leader {
             Some(leader) => self.rows.noise.sigma_like(&leader.sigma, target),
             None => self.rows.noise.sigmas(target).remove(0),
@@ -271,11 +274,13 @@ impl<'a> Search<'a> {
         let is_same = weights.len() == self.sample.rows()
             && weights.iter().zip(&self.sample.weights).all(|(a, b)| (a - b).abs() < 0.005 * b);
         if !is_same {
-            self.sample = Sample::new(&self.rows, weights);
+            self.sample = Sample::new(&self.rows, weights, self.monitor);
             let before = self.archive.leader().shape();
             self.rejudge();
             if self.archive.leader().shape() != before {
-                self.leader = Equation::fit(&self.archive.leader().fit.formula, &self.rows).ok();
+                self.leader =
+                    Equation::fit(&self.archive.leader().fit.formula, &self.rows, self.monitor)
+                        .ok();
             }
         }
     }

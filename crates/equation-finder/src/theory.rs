@@ -1,5 +1,6 @@
 //! Fitting the user's own formula, as it is written.
 
+use control::Monitor;
 use evo_engine::stream;
 use formula::{Data, Fit, Formula, Patience};
 use rand::RngExt;
@@ -49,13 +50,15 @@ pub enum Weighting {
     Determined,
 }
 
-/// Fits every constant of `formula`. Those without a value in `starts` are searched for.
+/// Fits every constant of `formula`. Those without a value in `starts` are searched for, until
+/// `monitor` halts.
 pub fn fit_theory(
     formula: &Formula,
     starts: &[Option<f64>],
     rows: &Observations,
     weighting: Weighting,
     seed: u64,
+    monitor: &Monitor,
 ) -> Result<Equation, TheoryError> {
     let slots = 0..formula.constants().len();
     let starts = &Vec::from_iter(slots.map(|slot| starts.get(slot).copied().flatten()));
@@ -71,7 +74,11 @@ pub fn fit_theory(
     let fit = |formula: &Formula, rows: &Observations, patience| {
         let weights = rough_weights(&sigmas(rows)[0], &rows.target);
         formula
-            .fit(Data { columns: &rows.columns, target: &rows.target, weights: &weights }, patience)
+            .fit_until(
+                Data { columns: &rows.columns, target: &rows.target, weights: &weights },
+                patience,
+                |_| monitor.is_halted(),
+            )
             .ok()
     };
     let given =
@@ -97,7 +104,7 @@ pub fn fit_theory(
         mirrored.filter(|other| other.chi_square <= fitted.chi_square * AS_GOOD).unwrap_or(fitted)
     });
     let equation =
-        fitted.and_then(|fit| Equation::fit_among(&fit.formula, rows, sigmas(rows)).ok());
+        fitted.and_then(|fit| Equation::fit_among(&fit.formula, rows, sigmas(rows), monitor).ok());
     let mut equation = equation.ok_or_else(|| {
         let values = given.evaluate(&rows.columns, rows.rows());
         TheoryError::NotFinite {
@@ -105,7 +112,7 @@ pub fn fit_theory(
         }
     })?;
     if is_equal
-        && let Ok(weighted) = Equation::fit(&equation.formula, rows)
+        && let Ok(weighted) = Equation::fit(&equation.formula, rows, monitor)
         && weighted.test.is_some()
     {
         (equation.test, equation.sigma, equation.deviations) =

@@ -98,7 +98,7 @@ fn repeats_give_the_kind_and_size_of_the_error_and_a_grid_is_generalised() {
 fn theory(text: &str, law: &KnownLaw, rows: &Observations) -> equation_finder::Equation {
     let formula = Formula::parse(text, &law.names).unwrap().formula;
     let starts = vec![Some(1.0); formula.constants().len()];
-    fit_theory(&formula, &starts, rows, Weighting::Determined, 0).unwrap()
+    fit_theory(&formula, &starts, rows, Weighting::Determined, 0, &Monitor::default()).unwrap()
 }
 
 #[test]
@@ -178,7 +178,9 @@ fn a_theory_of_a_wave_is_not_an_alias() {
     let rows = unstated((0..).map(f64::from), &Vec::from_iter((0..120).map(&mut wave)));
     let formula = Formula::parse("h*sin(w*a + p)", &law("a", &WIDE[..1]).names).unwrap().formula;
     for seed in 0..4 {
-        let fitted = fit_theory(&formula, &[None; 3], &rows, Weighting::Equal, seed).unwrap();
+        let fitted =
+            fit_theory(&formula, &[None; 3], &rows, Weighting::Equal, seed, &Monitor::default())
+                .unwrap();
         assert!((fitted.constants[1].value.abs() - 0.3086).abs() < 0.002, "seed {seed}");
     }
 }

@@ -80,8 +80,14 @@ pub fn confront(mut robot: Robot, settings: Settings, monitor: &Monitor) -> Conf
     let rows = rows.expect("the robot's times are finite");
     let names = Names::new(VARIABLES.map(String::from).into());
     let textbook = Formula::parse(TEXTBOOK, &names).expect("it is well formed").formula;
-    let textbook =
-        fit_theory(&textbook, &[Some(10.0)], &rows, Weighting::Determined, settings.seed);
+    let textbook = fit_theory(
+        &textbook,
+        &[Some(10.0)],
+        &rows,
+        Weighting::Determined,
+        settings.seed,
+        &Monitor::default(),
+    );
     Confrontation {
         finding: find(&rows, settings, monitor),
         textbook: textbook.expect("it has a value at every setting"),

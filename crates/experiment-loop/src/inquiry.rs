@@ -201,7 +201,7 @@ impl<'a> State<'a> {
         }
         let rows = observations(self.measurements())?;
         if let Some((_, rival_set)) = &mut self.theory {
-            rival_set.update(&rows);
+            rival_set.update(&rows, self.monitor);
         }
         let searched = self.rounds.last().map_or(0, |round| round.measurements);
         // A law that is out of reach fails often, and a search for each failure would be slow.

@@ -1,5 +1,6 @@
 //! The leading equation and its rivals, between one search and the next.
 
+use control::Monitor;
 use equation_finder::{Equation, Finding, Observations, Prediction, Rival};
 
 use crate::apparatus::columns;
@@ -59,11 +60,11 @@ impl RivalSet {
     }
 
     /// Refits every equation to `rows`, which hold one more measurement.
-    pub(crate) fn update(&mut self, rows: &Observations) {
-        let Some(leader) = self.leader.refit(rows) else { return };
+    pub(crate) fn update(&mut self, rows: &Observations, monitor: &Monitor) {
+        let Some(leader) = self.leader.refit(rows, monitor) else { return };
         let gain = leader.log_likelihood - self.leader.log_likelihood;
         let refit = |rival: &Rival| {
-            let equation = rival.equation.refit(rows)?;
+            let equation = rival.equation.refit(rows, monitor)?;
             let behind =
                 rival.behind + gain - (equation.log_likelihood - rival.equation.log_likelihood);
             (behind < 2.0 * BEATEN).then_some(Rival { equation, behind })

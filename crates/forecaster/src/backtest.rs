@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use classical::{Method, Model};
+use control::Monitor;
 
 use crate::component::{Cursor, Ensemble};
-use crate::error_scale;
+use crate::error_scale::{self, ErrorScale};
 use crate::history::History;
 use crate::parts::{Parts, SLOTS};
 use crate::weights::{self, Case, Weights};
@@ -53,19 +54,25 @@ impl Fold {
         stretch: Range<usize>,
         steps: usize,
         has_cycle: bool,
+        monitor: &Monitor,
     ) -> Self {
         let scale_model = parts.method(error_scale::METHOD);
-        let stand_in = scale_model.map_or(Method::LastValue, Model::method);
-        let units =
-            error_scale::measure(history, scale_model, stretch.start, stretch.end - 1, steps);
+        let stand_in = scale_model.map_or(Method::LastValue, Model::method) as usize;
+        let mut scale = ErrorScale::new(history, scale_model, stretch.start, steps);
         let stride = (stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps));
         let components = parts.components.iter().map(|(_, component)| component);
         let mut cursor = Cursor::new(components, parts.seasonal.as_ref(), shared);
+        history.values[..stretch.start].iter().for_each(|&value| cursor.observe(value));
         let (mut present, mut cases) = ([false; SLOTS], Vec::new());
         let mut forecasts = vec![vec![0.0; steps]; SLOTS];
-        for known in 1..stretch.end {
-            cursor.observe(history.values[known - 1]);
-            if known < stretch.start || !history.observed[known - 1] {
+        for known in stretch.clone() {
+            if known > stretch.start {
+                cursor.observe(history.values[known - 1]);
+                scale.advance();
+            }
+            if cases.len() > MAX_CASES && monitor.is_overdue() {
+                break;
+            } else if !history.observed[known - 1] {
                 continue;
             }
             let ahead =
@@ -74,23 +81,21 @@ impl Fold {
                 cursor.forecast(place, &mut forecasts[slot][..ahead]);
                 present[slot] = true;
             }
-            for (step, &unit) in
-                units[(known - stretch.start) * steps..][..ahead].iter().enumerate()
+            let units = scale.sizes().take(ahead).enumerate();
+            for (step, unit) in
+                units.filter(|&(at, unit)| history.observed[known + at] && unit > 0.0)
             {
-                if history.observed[known + step] && unit > 0.0 {
-                    let error = |slot: usize| {
-                        let forecast =
-                            forecasts[if present[slot] { slot } else { stand_in as usize }][step];
-                        ((forecast - history.values[known + step]) / unit).clamp(-1e6, 1e6) as f32
-                    };
-                    cases.push(Case {
-                        known: known as u32,
-                        step: step as u32 + 1,
-                        stands_for: if step == 0 { 1 } else { stride as u32 },
-                        unit,
-                        errors: std::array::from_fn(error),
-                    });
-                }
+                let error = |slot: usize| {
+                    let forecast = forecasts[if present[slot] { slot } else { stand_in }][step];
+                    ((forecast - history.values[known + step]) / unit).clamp(-1e6, 1e6) as f32
+                };
+                cases.push(Case {
+                    known: known as u32,
+                    step: step as u32 + 1,
+                    stands_for: if step == 0 { 1 } else { stride as u32 },
+                    unit,
+                    errors: std::array::from_fn(error),
+                });
             }
         }
         Self { present, cases, fitted: stretch.start, has_cycle }

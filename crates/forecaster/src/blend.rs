@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use crate::bands::Calibration;
 use crate::component::{Component, Ensemble};
 use crate::cycle::Cycle;
+use crate::error_scale::ErrorScale;
 use crate::history::{self, History, power_of_ten};
-use crate::{Error, Season, error_scale};
+use crate::{Error, Season};
 
 /// The longest season that a saved model may have.
 const MAX_SEASON: usize = 1 << 24;
@@ -112,7 +113,10 @@ impl Blend {
     pub(crate) fn measure(&self, history: &History) -> (usize, Vec<f64>) {
         let (known, steps) = (history.len(), self.calibration.scales.len());
         let observed = history.observed.iter().filter(|&&observed| observed).count();
-        (observed, error_scale::measure(history, self.scale_model.as_ref(), known, known, steps))
+        (
+            observed,
+            ErrorScale::new(history, self.scale_model.as_ref(), known, steps).sizes().collect(),
+        )
     }
 
     /// A few rows say little about errors, so the fitted series' error scales stand in.

@@ -3,7 +3,7 @@
 //! Errors are counted in these units, so that calm and wild spells, near and far steps, and
 //! different series can all be weighed and calibrated together.
 
-use classical::{Method, Model};
+use classical::{Filter, Method, Model};
 
 use crate::history::History;
 
@@ -50,43 +50,68 @@ impl Tally {
     }
 }
 
-/// For each count of known values in `from..=to`, the usual size of an error at 1 to `steps` steps.
-/// Each row rests on those known values alone. The errors are `model`'s, or else the last value's.
-pub(crate) fn measure(
-    history: &History,
-    model: Option<&Model>,
-    from: usize,
-    to: usize,
-    steps: usize,
-) -> Vec<f64> {
-    let mut filter = model.map(Model::filter);
-    let (mut tallies, mut sizes) = (vec![Tally::default(); steps], Vec::new());
-    // The forecasts from each of the latest origins, by the origin's remainder.
-    let mut made = vec![f64::NAN; steps * steps];
-    for (now, &value) in history.values[..to].iter().enumerate() {
-        filter.iter_mut().for_each(|filter| filter.observe(value));
-        if now + LEAD_IN < from {
-            continue;
+/// The usual size of an error at each step ahead, from the values so far alone.
+pub(crate) struct ErrorScale<'a> {
+    history: &'a History,
+    filter: Option<Filter<'a>>,
+    /// How many values it has seen.
+    known: usize,
+    /// The first origin that is measured.
+    first: usize,
+    tallies: Vec<Tally>,
+    /// The forecasts from each of the latest origins, by the origin's remainder.
+    made: Vec<f64>,
+}
+
+impl<'a> ErrorScale<'a> {
+    /// The scale for up to `steps` ahead, once `known` values are. The errors are `model`'s, or else
+    /// the last value's.
+    pub(crate) fn new(
+        history: &'a History,
+        model: Option<&'a Model>,
+        known: usize,
+        steps: usize,
+    ) -> Self {
+        let mut scale = Self {
+            history,
+            filter: model.map(Model::filter),
+            known: 0,
+            first: known.saturating_sub(LEAD_IN),
+            tallies: vec![Tally::default(); steps],
+            made: vec![f64::NAN; steps * steps],
+        };
+        (0..known).for_each(|_| scale.advance());
+        scale
+    }
+
+    /// Takes in the next value.
+    pub(crate) fn advance(&mut self) {
+        let (now, steps, value) = (self.known, self.tallies.len(), self.history.values[self.known]);
+        self.known += 1;
+        self.filter.iter_mut().for_each(|filter| filter.observe(value));
+        if now < self.first {
+            return;
         }
-        for (ahead, tally) in tallies.iter_mut().enumerate().take(now) {
-            let forecast = made[(now - 1 - ahead) % steps * steps + ahead];
-            if history.observed[now] && !forecast.is_nan() {
+        for (ahead, tally) in self.tallies.iter_mut().enumerate().take(now) {
+            let forecast = self.made[(now - 1 - ahead) % steps * steps + ahead];
+            if self.history.observed[now] && !forecast.is_nan() {
                 tally.add((value - forecast).abs());
             }
         }
-        let forecasts = &mut made[now % steps * steps..][..steps];
-        match &filter {
+        let forecasts = &mut self.made[now % steps * steps..][..steps];
+        match &self.filter {
             Some(filter) => filter.forecast(forecasts),
             None => forecasts.fill(value),
         }
-        if now + 1 >= from {
-            sizes.extend((1..).zip(&tallies).map(|(step, tally)| {
-                let (independent, walk) =
-                    (tally.count / f64::from(step), tallies[0].size() * f64::from(step).sqrt());
-                ((independent * tally.size() + PRIOR * walk) / (independent + PRIOR))
-                    .max(SHOCK * tallies[0].latest)
-            }));
-        }
     }
-    sizes
+
+    /// The size at each step, from 1.
+    pub(crate) fn sizes(&self) -> impl Iterator<Item = f64> {
+        (1..).zip(&self.tallies).map(|(step, tally)| {
+            let (next, step) = (&self.tallies[0], f64::from(step));
+            let (independent, walk) = (tally.count / step, next.size() * step.sqrt());
+            ((independent * tally.size() + PRIOR * walk) / (independent + PRIOR))
+                .max(SHOCK * next.latest)
+        })
+    }
 }

@@ -44,9 +44,14 @@ impl Parts {
         let (values, season) = (&history.values[..end], history.season);
         let seasonal = Seasonal::shrunk(values, season);
         let applies = |method: &Method| {
-            wanted(*method as usize) && (season > 1 || *method != Method::SeasonalNaive)
+            // The naive methods stand in for those that there is no time for.
+            (wanted(*method as usize) || method.is_naive() && budget.monitor.is_halted())
+                && (season > 1 || *method != Method::SeasonalNaive)
         };
-        let fit = |m: Method| Some((m as usize, Component::Classical(m.fit(values, season)?)));
+        let fit = |method: Method| {
+            let model = method.fit_within(values, season, budget.monitor)?;
+            Some((method as usize, Component::Classical(model)))
+        };
         let mut components: Vec<_> =
             Method::ALL.into_iter().filter(applies).filter_map(fit).collect();
 
@@ -56,7 +61,7 @@ impl Parts {
             let machine = Machine::own(history, end, seasonal.as_ref(), choice, budget)?;
             Some((slot, Component::Own { machine, adjusted: choice.adjusted }))
         };
-        if budget.generations > 0 {
+        if budget.generations > 0 && !budget.monitor.is_overdue() {
             let slots = (OWN..SHARED).into_par_iter().filter(|&slot| wanted(slot));
             components.par_extend(slots.filter_map(evolve));
         }

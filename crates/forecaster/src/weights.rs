@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use classical::Method;
+use control::Monitor;
 
 use crate::parts::{OWN, SHARED, SLOTS};
 
@@ -75,18 +76,24 @@ pub(crate) fn for_series(
     cases: &[&Case],
     steps: usize,
     is_pooled: bool,
+    monitor: &Monitor,
 ) -> Weights {
     let worth = |case: &Case| f64::from(case.stands_for) / f64::from(case.step);
     let origins = cases.iter().filter(|case| case.step == 1).count() as f64;
     let share = (1..=steps).map(|step| 1.0 / step as f64).sum::<f64>() / steps as f64;
     let (trust, judged) = if is_pooled { (0.2, OWN..SHARED) } else { (1.0, OWN..SLOTS) };
-    stack(prior, cases, worth, trust * origins * share, judged)
+    stack(prior, cases, worth, trust * origins * share, judged, monitor)
 }
 
 /// The weights for many series together, which then are each one's prior. Series that are kept
 /// together share their fortunes, so fifty count as one independent test.
-pub(crate) fn for_pool(prior: &Weights, cases: &[&Case], series: usize) -> Weights {
-    stack(prior, cases, |_| 1.0, 1.0 + series as f64 / 50.0, SHARED..SLOTS)
+pub(crate) fn for_pool(
+    prior: &Weights,
+    cases: &[&Case],
+    series: usize,
+    monitor: &Monitor,
+) -> Weights {
+    stack(prior, cases, |_| 1.0, 1.0 + series as f64 / 50.0, SHARED..SLOTS, monitor)
 }
 
 /// Minimises `evidence` times the log of the blend's absolute error, plus the weights' divergence
@@ -97,6 +104,7 @@ fn stack(
     worth: impl Fn(&Case) -> f64,
     evidence: f64,
     judged: Range<usize>,
+    monitor: &Monitor,
 ) -> Weights {
     let worth: Vec<_> = cases
         .iter()
@@ -126,6 +134,9 @@ fn stack(
             .iter_mut()
             .zip(weights)
             .for_each(|(sum, weight)| *sum += f64::from(round * round) * weight);
+        if monitor.is_overdue() {
+            break;
+        }
     }
     among(&total, |slot| prior[slot] > 0.0)
 }
@@ -176,15 +187,26 @@ mod tests {
     #[test]
     fn opposite_errors_get_the_weights_that_cancel_them() {
         let cases = cases(|slot, noise| if slot == 0 { 3.0 * noise } else { -noise } + 1.0);
-        let weights =
-            for_series(&among(&start(), |slot| slot < 2), &Vec::from_iter(&cases), 1, false);
+        let weights = for_series(
+            &among(&start(), |slot| slot < 2),
+            &Vec::from_iter(&cases),
+            1,
+            false,
+            &Monitor::default(),
+        );
         assert!((weights[0] - 0.25).abs() < 0.08, "{weights:?}");
     }
 
     #[test]
     fn a_machine_below_the_bar_gets_no_weight_even_if_it_would_help() {
         let cases = cases(|slot, noise| if slot < OWN { noise } else { -2.0 * noise });
-        let weights = for_series(&among(&start(), |_| true), &Vec::from_iter(&cases), 1, false);
+        let weights = for_series(
+            &among(&start(), |_| true),
+            &Vec::from_iter(&cases),
+            1,
+            false,
+            &Monitor::default(),
+        );
         assert_eq!(weights[OWN..], [0.0; SLOTS - OWN]);
         assert_eq!(in_percent(&weights).iter().sum::<u8>(), 100);
     }

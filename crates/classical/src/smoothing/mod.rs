@@ -5,6 +5,7 @@ mod likelihood;
 mod recursion;
 mod search;
 
+use control::Monitor;
 use serde::{Deserialize, Serialize};
 
 use self::likelihood::Likelihood;
@@ -48,7 +49,8 @@ impl Member {
 pub(crate) struct Smoothing(Vec<(f64, Member)>);
 
 impl Smoothing {
-    pub(crate) fn fit(values: &[f64], season: usize) -> Option<Self> {
+    /// Once `monitor` is overdue, no further form is tried.
+    pub(crate) fn fit(values: &[f64], season: usize, monitor: &Monitor) -> Option<Self> {
         let flat = Seasonal { multiplicative: false, indices: vec![0.0] };
         let seasons = [false, true].map(|kind| Seasonal::decompose(values, season, kind));
         let positive = all_positive(values);
@@ -57,7 +59,8 @@ impl Smoothing {
             // Additive errors under a multiplicative season have unbounded forecast variance.
             let errors = [(!seasonal.multiplicative).then_some(false), positive.then_some(true)];
             for relative in errors.into_iter().flatten() {
-                for trend in [Trend::None, Trend::Damped, Trend::Linear] {
+                let trends = [Trend::None, Trend::Damped, Trend::Linear];
+                for trend in trends.into_iter().take_while(|_| !monitor.is_overdue()) {
                     fits.extend(search::fit(Likelihood::new(values, seasonal, trend, relative)));
                 }
             }

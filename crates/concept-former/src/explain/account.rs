@@ -35,25 +35,21 @@ impl<'a> Explainer<'a> {
         evaluator: &'a Evaluator<'a>,
         labels: &'a Labels,
         settings: &Settings,
+        monitor: &'a Monitor,
     ) -> Self {
         let reads =
             |id, target| theory.steps.givens(id).iter().any(|g| g.attribute() == Some(target));
         let is_fair = |id| labels.target.is_none_or(|target| !reads(id, target));
         let fair: Vec<_> = theory.concepts.iter().filter(|concept| is_fair(concept.id)).collect();
         let ids: Vec<_> = fair.iter().map(|concept| concept.id).collect();
-        let learner = Learner::new(theory, evaluator, &ids, labels.target);
+        let learner = Learner::new(theory, evaluator, &ids, labels.target, monitor);
         let ready = fair.iter().map(|concept| (&concept.partition, concept.id)).collect();
         Self { theory, evaluator, labels, ready, learner, limits: Limits::full(settings.effort) }
     }
 
     /// Accounts for `categories`, which are the labels or a shuffle of them. It gives up on rules
     /// that are sure to cost more than `bar`.
-    pub(super) fn account(
-        &self,
-        categories: &[Option<u32>],
-        bar: Cost,
-        monitor: &Monitor,
-    ) -> (Cost, Account) {
+    pub(super) fn account(&self, categories: &[Option<u32>], bar: Cost) -> (Cost, Account) {
         let partition: Option<Partition> = categories.iter().copied().collect();
         let ready = partition.and_then(|partition| self.ready.get(&partition)).copied();
         let ready =
@@ -66,7 +62,7 @@ impl<'a> Explainer<'a> {
         };
         let categories = Categories::new(&self.learner, categories, self.labels.names.len());
         let lists = categories.orders().into_iter().map(|order| {
-            let (cost, list) = categories.list(&order, self.limits, bar, monitor);
+            let (cost, list) = categories.list(&order, self.limits, bar);
             (cost, Account::Rules(list))
         });
         let cheapest = ready.into_iter().chain(lists).reduce(|a, b| if b.0 < a.0 { b } else { a });

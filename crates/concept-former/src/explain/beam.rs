@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use control::Monitor;
 use fearless_simd::{Level, dispatch};
 use numerics::bits::{self, Bits};
 
@@ -76,11 +77,14 @@ impl<'a> Beam<'a> {
         families: &[&'b [Literal]],
         width: usize,
         max_size: usize,
+        monitor: &Monitor,
     ) -> Vec<Clause<'b>> {
         let (mut found, mut parents) = (Vec::new(), vec![self.clause(Vec::new())]);
-        for _ in 0..DEPTH {
+        for depth in 0..DEPTH {
             let mut options = Vec::new();
-            for parent in parents.iter().filter(|parent| parent.hits.others > 0) {
+            let parents_in_time =
+                parents.iter().take_while(|_| depth == 0 || !monitor.is_overdue());
+            for parent in parents_in_time.filter(|parent| parent.hits.others > 0) {
                 let room = max_size.saturating_sub(parent.size + parent.literals.len().min(1));
                 let best = |family: &&'b [Literal]| self.best_of(family, parent, room);
                 options.extend(families.iter().filter_map(best).map(|option| (option, parent)));

@@ -1,6 +1,6 @@
 //! Joins concepts into a short rule for one category.
 
-use control::Effort;
+use control::{Effort, Monitor};
 use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
@@ -66,6 +66,7 @@ impl Cost {
 pub(super) struct Learner<'a> {
     evaluator: &'a Evaluator<'a>,
     table: Option<&'a Table>,
+    pub(super) monitor: &'a Monitor,
     /// Families of literals about entities, and about parts.
     families: [Vec<Vec<Literal>>; 2],
 }
@@ -77,6 +78,7 @@ impl<'a> Learner<'a> {
         evaluator: &'a Evaluator<'a>,
         concepts: &[Id],
         target: Option<usize>,
+        monitor: &'a Monitor,
     ) -> Self {
         let (world, steps) = (&evaluator.world, &theory.steps);
         let background = theory.domain.background(target);
@@ -99,7 +101,7 @@ impl<'a> Learner<'a> {
                 Literal::new(ConceptExpr::Known(id, steps.size(id)), evaluator.concept(steps, id));
             vec![known.negated(world.entities()), known]
         }));
-        Self { evaluator, table: theory.domain.table(), families }
+        Self { evaluator, table: theory.domain.table(), monitor, families }
     }
 
     /// The words in all its literals, which sets the time that a rule takes.
@@ -121,7 +123,8 @@ impl<'a> Learner<'a> {
             let about_parts = self.about_parts([&members, &others], limits.width, room);
             let families = self.families[0].iter().map(Vec::as_slice).chain(about_parts.chunks(1));
             let beam = Beam::new(self.evaluator, self.table, 1, [&members, &others]);
-            let clauses = beam.search(&families.collect::<Vec<_>>(), limits.width, room);
+            let clauses =
+                beam.search(&families.collect::<Vec<_>>(), limits.width, room, self.monitor);
 
             let missed = bits::count(&members);
             let cheapest = |weight: usize| {
@@ -143,7 +146,7 @@ impl<'a> Learner<'a> {
                 break;
             }
             (bar, best) = (Cost::new(wrong, rule.size), Some(rule));
-            if wrong == 0 {
+            if wrong == 0 || self.monitor.is_overdue() {
                 break;
             }
             intruders += strict.hits.others;
@@ -167,7 +170,7 @@ impl<'a> Learner<'a> {
         let world = &self.evaluator.world;
         let search = |sides: [&[u64]; 2], room| {
             let beam = Beam::new(self.evaluator, self.table, 2, sides);
-            beam.search(&families, width, room).into_iter().map(|clause| {
+            beam.search(&families, width, room, self.monitor).into_iter().map(|clause| {
                 let mut table = Vec::new();
                 world.unary(Unary::Exists(1), Shape::Parts, &clause.table, &mut table);
                 Literal::new(ConceptExpr::Exists(clause.expr().into()), table)

@@ -1,6 +1,5 @@
 //! Decision lists: a rule for each category in turn, among the entities that earlier rules left.
 
-use control::Monitor;
 use numerics::bits::{self, Bits};
 use rayon::prelude::*;
 
@@ -28,9 +27,11 @@ impl<'a> Categories<'a> {
         Self { learner, members: (0..count as u32).map(members).collect(), labelled }
     }
 
-    /// Each category's rule against all the others.
+    /// Each category's rule against all the others, if it has one and there is time to find it.
     pub(super) fn alone(&self, limits: Limits) -> Vec<Option<Literal>> {
-        self.members.par_iter().map(|own| self.rule(own, &self.labelled, limits)).collect()
+        let in_time = || (!self.learner.monitor.is_overdue()).then_some(());
+        let rule = |own| in_time().and_then(|()| self.rule(own, &self.labelled, limits));
+        self.members.par_iter().map(rule).collect()
     }
 
     /// The orders worth trying: both of two categories, or else the easiest category first, so
@@ -59,13 +60,12 @@ impl<'a> Categories<'a> {
         order: &[usize],
         mut limits: Limits,
         bar: Cost,
-        monitor: &Monitor,
     ) -> (Cost, DecisionList) {
         limits.size = limits.size.min(bar.room());
         let (mut rules, mut left, mut intruders) = (Vec::new(), self.labelled.clone(), 0);
         for (turn, &label) in order.iter().enumerate() {
             let is_default = turn + 1 == order.len() && self.commonest(&left) == label;
-            if is_default || turn > 0 && monitor.is_halted() {
+            if is_default || turn > 0 && self.learner.monitor.is_halted() {
                 break;
             }
             let own = &self.members[label];

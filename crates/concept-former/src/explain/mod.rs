@@ -101,8 +101,8 @@ impl Theory {
     /// Explains `labels`, which must have been made for this theory's domain.
     pub fn explain(&self, labels: &Labels, settings: &Settings, monitor: &Monitor) -> Explanation {
         let evaluator = Evaluator::new(&self.domain, &self.domain);
-        let explainer = Explainer::new(self, &evaluator, labels, settings);
-        let (cost, account) = explainer.account(&labels.categories, Cost::ENDLESS, monitor);
+        let explainer = Explainer::new(self, &evaluator, labels, settings, monitor);
+        let (cost, account) = explainer.account(&labels.categories, Cost::ENDLESS);
         let classifier = explainer.classifier(&account);
         let groups_by_value = classifier.sole_concept().is_some();
         let has_one_vs_rest = !groups_by_value && labels.names.len() > 2;
@@ -175,7 +175,7 @@ fn shuffle(
         let deal = |own: &Option<u32>| own.and_then(|_| shuffled.pop());
         let categories: Vec<_> = labels.categories.iter().map(deal).collect();
         let is_running = || !monitor.is_halted();
-        let rival = is_running().then(|| explainer.account(&categories, cost, monitor).0);
+        let rival = is_running().then(|| explainer.account(&categories, cost).0);
         monitor.step();
         rival.filter(|_| is_running()).map(|rival| rival <= cost)
     };

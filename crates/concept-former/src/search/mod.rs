@@ -81,8 +81,10 @@ impl<'a> Search<'a> {
                 }
                 made
             };
-            let mut outputs: Vec<_> = givens.par_chunks(64).map(offer).collect();
-            let is_wanted = |_: &&Task| !monitor.is_halted();
+            let chunks = givens.par_chunks(64).enumerate();
+            let chunks = chunks.filter(|&(at, _)| at == 0 || !monitor.is_overdue());
+            let mut outputs: Vec<_> = chunks.map(|(_, givens)| offer(givens)).collect();
+            let is_wanted = |_: &&Task| !(self.budget.gives_up)(monitor);
             outputs.par_extend(tasks.par_iter().filter(is_wanted).map(|task| self.perform(task)));
             let evaluations = givens.len() + tasks.iter().map(Task::evaluations).sum::<usize>();
             self.effort.push(self.effort.last().unwrap_or(&0) + evaluations);
@@ -95,7 +97,7 @@ impl<'a> Search<'a> {
                 return Ending::Complete;
             } else if self.clearest.len() == self.budget.concepts {
                 return Ending::Full;
-            } else if size > 1 && monitor.is_halted() {
+            } else if size > 1 && (self.budget.gives_up)(monitor) {
                 return Ending::CutShort;
             } else if size < self.budget.max_size {
                 self.pick(&candidates, &table);

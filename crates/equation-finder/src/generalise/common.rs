@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use control::Monitor;
 use formula::normal::{Role, Sum};
 use rayon::prelude::*;
 
@@ -23,21 +24,25 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    fn of(sum: &Sum, slices: &[Observations]) -> Option<Self> {
+    fn of(sum: &Sum, slices: &[Observations], monitor: &Monitor) -> Option<Self> {
         let structure = length::of_structure(sum, 1);
         let (mut shared, mut previous) =
             (Self { sum: sum.clone(), fits: Vec::new(), rank: structure }, None);
         for slice in slices {
+            if monitor.is_overdue() {
+                return None;
+            }
             let sample = Sample::new(
                 slice,
                 rough_weights(&slice.noise.sigmas(&slice.target)[0], &slice.target),
+                monitor,
             );
             let starts = previous.into_iter().chain([sum.clone()]);
             let best = starts
                 .filter_map(|start| sample.judge(start, RANKING_FIT))
                 .min_by(Candidate::by_rank)?;
             shared.rank += best.rank() - structure;
-            shared.fits.push(Equation::fit(&best.fit.formula, slice).ok()?);
+            shared.fits.push(Equation::fit(&best.fit.formula, slice, monitor).ok()?);
             previous = Some(best.sum);
         }
         Some(shared)
@@ -66,6 +71,7 @@ fn spread<T: Clone>(items: &[T], count: usize) -> Vec<T> {
 /// The best form for all slices, and how many of their own forms they all accept.
 pub(super) fn common_form<'a>(
     slices: &[Observations],
+    monitor: &Monitor,
     search: impl Fn(&Observations) -> Search<'a> + Sync,
 ) -> Option<(Shared, usize)> {
     let own = |slice: &Observations| -> Vec<Sum> {
@@ -77,13 +83,13 @@ pub(super) fn common_form<'a>(
     let compare = |mut forms: Vec<Sum>| -> Vec<Shared> {
         let mut shapes = BTreeSet::new();
         forms.retain(|form| shapes.insert(shape(form)));
-        forms.par_iter().filter_map(|form| Shared::of(form, &compared)).collect()
+        forms.par_iter().filter_map(|form| Shared::of(form, &compared, monitor)).collect()
     };
     let mut all = compare(own.concat());
     let acceptable = all.iter().filter(|shared| shared.dissenting() == 0).count();
     all.extend(compare(joined(&own)));
     all.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-    Some((all.iter().find_map(|best| Shared::of(&best.sum, slices))?, acceptable))
+    Some((all.iter().find_map(|best| Shared::of(&best.sum, slices, monitor))?, acceptable))
 }
 
 /// Forms that hold the best forms of different slices as special cases: sums of two, and each with

@@ -57,7 +57,7 @@ pub(crate) fn generalise(
     monitor: &Monitor,
 ) -> Option<(Sum, Vec<Step>)> {
     let variables: Vec<_> = (0..rows.columns.len()).collect();
-    let grid = Grid::of(rows)?;
+    let grid = (!monitor.is_halted()).then(|| Grid::of(rows))??;
     let settings = Settings {
         effort: settings.effort.min(Effort::QUICK),
         last_stage: Stage::Sums,
@@ -149,7 +149,7 @@ impl Generaliser<'_> {
     ) -> Option<Formula> {
         let slices: Vec<_> =
             grid.slices.iter().map(|slice| rows.select(slice, &[grid.variable])).collect();
-        let (shared, acceptable) = common_form(&slices, |slice| self.search(slice))?;
+        let (shared, acceptable) = common_form(&slices, self.monitor, |slice| self.search(slice))?;
         let (form, first) =
             (over(&shared.sum.formula(), &[variables[grid.variable]]), self.constants);
         let (count, dissenting) = (form.constants().len(), shared.dissenting());
@@ -182,7 +182,7 @@ impl Generaliser<'_> {
                 let known = with_constant(&fit.formula, |own| {
                     (own == slot).then(|| Formula::leaf(Op::Number(value)))
                 });
-                *fit = Equation::fit(&known, slice).ok()?;
+                *fit = Equation::fit(&known, slice, self.monitor).ok()?;
             }
             laws.insert(slot, law);
         }

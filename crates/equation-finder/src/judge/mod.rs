@@ -53,7 +53,7 @@ impl Sample {
         if count >= self.settings.max(2) {
             return None;
         }
-        let fit = formula.fit(self.data(), patience).ok()?;
+        let fit = formula.fit_until(self.data(), patience, |_| self.monitor.is_overdue()).ok()?;
         let (values, scale) = (fit.formula.constants(), self.scale(&fit));
         let mut length = length::of_structure(&sum, self.active.len()) + length::of_units(&sum);
         let precisions: Vec<_> = fit.precisions().collect();
@@ -94,7 +94,7 @@ impl Sample {
     /// The form tidied, and what it becomes when every exponent is free to move.
     pub(crate) fn refine(&self, sum: &Sum) -> Vec<Candidate> {
         let Some(tidy) = self.tidy(sum) else { return Vec::new() };
-        let relaxed = self.relax(&tidy);
+        let relaxed = if self.monitor.is_overdue() { Vec::new() } else { self.relax(&tidy) };
         relaxed.par_iter().filter_map(|sum| self.tidy(sum)).chain([tidy]).collect()
     }
 }

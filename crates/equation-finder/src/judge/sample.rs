@@ -1,5 +1,6 @@
 //! Rows with fixed weights, on which forms can be compared.
 
+use control::Monitor;
 use formula::normal::Sum;
 use formula::{Data, Fit};
 
@@ -48,10 +49,12 @@ pub(crate) struct Sample {
     pub(crate) least_scale: f64,
     /// The error of the arithmetic itself, in the same unit.
     pub(crate) rounding: f64,
+    /// Once it is overdue, fits take no more steps.
+    pub(crate) monitor: Monitor,
 }
 
 impl Sample {
-    pub(crate) fn new(rows: &Observations, weights: Vec<f64>) -> Self {
+    pub(crate) fn new(rows: &Observations, weights: Vec<f64>, monitor: &Monitor) -> Self {
         let units: Vec<_> =
             rows.columns.iter().map(|column| metrics::typical_size(column)).collect();
         let scaled =
@@ -72,6 +75,7 @@ impl Sample {
             weights,
             units,
             is_stated,
+            monitor: monitor.muted(),
         }
     }
 
@@ -86,6 +90,7 @@ impl Sample {
             active: self.active.clone(),
             ranges: self.ranges.clone(),
             settings: self.settings.min(rows),
+            monitor: self.monitor.clone(),
             ..*self
         }
     }

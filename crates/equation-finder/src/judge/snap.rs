@@ -88,7 +88,9 @@ impl Sample {
         mut best: Candidate,
         is_open: impl Fn(Role) -> bool + Copy,
     ) -> Candidate {
-        while let Some(better) = self.snap_once(&best, is_open) {
+        while !self.monitor.is_overdue()
+            && let Some(better) = self.snap_once(&best, is_open)
+        {
             best = better;
         }
         best

@@ -115,7 +115,8 @@ mod tests {
     fn forms_with_the_same_values_are_listed_once() {
         let columns = vec![vec![0.3, 0.7, 1.9], vec![1.1, 0.2, 2.3]];
         let rows = Observations::new(columns, vec![1.0, 2.0, 4.0], None).unwrap();
-        let forms = small_forms(&Sample::new(&rows, vec![1.0; 3]), 2000);
+        let forms =
+            small_forms(&Sample::new(&rows, vec![1.0; 3], &control::Monitor::default()), 2000);
         let is_sum = |form: &&Formula| {
             let values = form.evaluate(rows.columns(), 3);
             values.iter().zip([1.4, 0.9, 4.2]).all(|(value, sum)| (value - sum).abs() < 1e-12)

@@ -1,6 +1,7 @@
 //! From one series' backtest to its weights, bands, verdict and final fit.
 
 use classical::Method;
+use control::Monitor;
 
 use super::{FEW, Finding, Job, PreparedSeries};
 use crate::backtest::Fold;
@@ -54,7 +55,7 @@ impl Job<'_> {
         let (model, forecast) = Forecaster::fitted_to(values, blend, shared.clone(), horizon)?;
 
         let history = &prepared.history;
-        let (trials, unit) = (trials(history, folds), power_of_ten(exponent));
+        let (trials, unit) = (trials(history, folds, self.monitor), power_of_ten(exponent));
         let kept = trials.iter().filter(|_| index < FEW);
         let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
         Ok(Finding { model, forecast, evidence: Evidence::new(history, &trials, unit), backtest })
@@ -83,7 +84,9 @@ impl Job<'_> {
 
     fn weigh(&self, folds: &[Fold], prior: Weights) -> Weights {
         let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
-        let weigh = |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some());
+        let weigh = |prior| {
+            weights::for_series(&prior, &cases, self.steps(), self.pool.is_some(), self.monitor)
+        };
         let weights = weigh(prior);
 
         // A rule must be short enough to read, so only the best few machines are weighed again.
@@ -109,14 +112,14 @@ impl Job<'_> {
 
 /// The one-step forecasts of a blend whose weights, too, come from earlier points only. Shared
 /// machines are left out, since they have seen other series' later points.
-fn trials(history: &History, folds: &[Fold]) -> Vec<Trial> {
+fn trials(history: &History, folds: &[Fold], monitor: &Monitor) -> Vec<Trial> {
     let (mut trials, mut earlier) = (Vec::new(), Vec::<&Case>::new());
     for fold in folds.iter().filter(|fold| !fold.cases.is_empty()) {
         let prior = weights::among(&weights::start(), |slot| slot != SHARED && fold.present[slot]);
         let weights = if earlier.is_empty() {
             prior
         } else {
-            weights::for_series(&prior, &earlier, 1, false)
+            weights::for_series(&prior, &earlier, 1, false, monitor)
         };
         for case in fold.cases.iter().filter(|case| case.step == 1) {
             let at = case.known as usize;

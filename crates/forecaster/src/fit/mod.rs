@@ -134,7 +134,7 @@ impl Job<'_> {
             let shared = if stretch.end == history.len() { shared } else { &Ensemble::default() };
             let parts =
                 Parts::fit(history, stretch.start, shared, self.budget(&prepared), |_| true);
-            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some())
+            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some(), self.monitor)
         };
         let folds = self.stretches(&prepared).into_par_iter().map(fold).collect();
         (prepared, folds)

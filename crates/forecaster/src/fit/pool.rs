@@ -24,8 +24,8 @@ pub(super) struct Pool {
 impl Job<'_> {
     /// Learns the pool from the series in `sample`, and returns their backtests for later use.
     pub(super) fn learn_across(&mut self, sample: &[usize]) -> Vec<Tested> {
-        let all_prepared: Vec<_> =
-            sample.par_iter().filter_map(|&index| self.prepared(index).ok()).collect();
+        let wanted = sample.par_iter().filter(|_| !self.monitor.is_halted());
+        let all_prepared: Vec<_> = wanted.filter_map(|&index| self.prepared(index).ok()).collect();
         if all_prepared.is_empty() {
             return Vec::new();
         }
@@ -42,6 +42,10 @@ impl Job<'_> {
             (!self.monitor.is_halted()).then(|| self.backtest(prepared, &tested))
         };
         let backtests: Vec<_> = all_prepared.into_par_iter().filter_map(backtest).collect();
+        if self.monitor.is_halted() {
+            // Too few may have been tested to teach anything.
+            return backtests;
+        }
 
         let last_folds = || backtests.iter().filter_map(|(_, folds)| folds.last());
         let cases: Vec<_> = last_folds().flat_map(|fold| &fold.cases).collect();
@@ -49,7 +53,7 @@ impl Job<'_> {
         let start = weights::among(&weights::start(), |slot| {
             slot < OWN || last_folds().any(|fold| fold.present[slot])
         });
-        let prior = weights::for_pool(&start, &some, backtests.len());
+        let prior = weights::for_pool(&start, &some, backtests.len(), self.monitor);
         let errors =
             backtests.iter().filter_map(|(prepared, folds)| Some((prepared, folds.last()?)));
         let errors =

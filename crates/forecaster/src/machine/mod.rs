@@ -146,13 +146,13 @@ impl Machine {
         let parameters =
             Hyperparameters { generations, ridge: 0.3, complexity_penalty: 2.5, least_members: 6 };
         let places: Vec<_> = (0..examples.len()).collect();
-        let common = common_leaves(&examples, &parameters);
+        let common = common_leaves(&examples, &parameters, monitor)?;
         let evolve = |attempt| {
             search::regimes(&examples, &places, &parameters, derive_seed(seed, attempt), monitor)
         };
         let attempts = (0..ATTEMPTS).map(evolve).chain([vec![None]]);
-        let mut machines =
-            attempts.map(|guards| Self::fit(&examples, guards, &common, &parameters));
+        let mut machines = attempts
+            .map_while(|guards| Self::fit(&examples, guards, &common, &parameters, monitor));
         machines.find(|machine| machine.is_stable(&window, (2 * horizon).clamp(16, 200)))
     }
 
@@ -163,12 +163,12 @@ impl Machine {
         seasons.sort_unstable();
         let input_sets = Input::shared(seasons[seasons.len() / 2]);
         let mut machines = Vec::new();
-        for fitted in FITTED {
+        for fitted in FITTED.into_iter().take_while(|_| !budget.monitor.is_halted()) {
             let origins = (fitted / series.len()).max(3) + steps;
             let windows =
                 |&(history, end)| TrainingWindow::without_hindsight(history, end, origins);
             let windows: Vec<_> = series.iter().flat_map(windows).collect();
-            for inputs in &input_sets {
+            for inputs in input_sets.iter().take_while(|_| !budget.monitor.is_halted()) {
                 let seed = derive_seed(budget.seed, machines.len() as u64);
                 let examples = Examples::new(&windows, inputs.clone(), true, steps);
                 let examples = examples.filter(|examples| examples.len() >= 10 * examples.lanes());
@@ -193,22 +193,24 @@ impl Machine {
             complexity_penalty: 1.5,
             least_members: 150,
         };
-        let common = common_leaves(examples, &parameters);
+        let Some(common) = common_leaves(examples, &parameters, monitor) else { return Vec::new() };
         let machine = |index| {
             let rng = &mut evo_engine::stream(seed, 0, index);
             let places = examples.sample(SEARCHED_ACROSS, rng);
             let guards = search::regimes(examples, &places, &parameters, rng.random(), monitor);
-            Self::fit(examples, guards, &common, &parameters)
+            Self::fit(examples, guards, &common, &parameters, monitor)
         };
-        (0..SHARED_MACHINES).into_par_iter().map(machine).collect()
+        (0..SHARED_MACHINES).into_par_iter().filter_map(machine).collect()
     }
 
+    /// Absent if the monitor is overdue first.
     fn fit(
         examples: &Examples,
         guards: Vec<Option<Rule>>,
         common: &[Coefficients],
         parameters: &Hyperparameters,
-    ) -> Self {
+        monitor: &Monitor,
+    ) -> Option<Self> {
         let mut members = vec![Vec::new(); guards.len()];
         for (at, inputs) in examples.inputs.iter().enumerate() {
             members[examples.features.regime(guards.iter(), inputs)].push(at);
@@ -221,12 +223,14 @@ impl Machine {
                 false => LeafModel::simplest(rows, &fit, examples, parameters.ridge),
             }
         };
-        let regime = |(guard, members): (_, Vec<usize>)| Regime {
-            guard,
-            leaves: (1..).zip(common).map(|(step, common)| leaf(&members, step, common)).collect(),
+        let regime = |(guard, members): (_, Vec<usize>)| {
+            let leaf =
+                |(step, common)| (!monitor.is_overdue()).then(|| leaf(&members, step, common));
+            Some(Regime { guard, leaves: (1..).zip(common).map(leaf).collect::<Option<_>>()? })
         };
-        let regimes = guards.into_iter().zip(members).map(regime).collect();
-        Self { features: examples.features.clone(), regimes, reach: EXPLOSIVE * examples.reach() }
+        let regimes = guards.into_iter().zip(members).map(regime).collect::<Option<_>>()?;
+        let (features, reach) = (examples.features.clone(), EXPLOSIVE * examples.reach());
+        Some(Self { features, regimes, reach })
     }
 
     /// Whether it stays within its reach when left to run this many steps from several points of
@@ -288,7 +292,11 @@ impl Machine {
 }
 
 /// For each step ahead, the leaf model of all the examples together.
-fn common_leaves(examples: &Examples, parameters: &Hyperparameters) -> Vec<Coefficients> {
+fn common_leaves(
+    examples: &Examples,
+    parameters: &Hyperparameters,
+    monitor: &Monitor,
+) -> Option<Vec<Coefficients>> {
     let all: Vec<_> = (0..examples.len()).collect();
     let leaf = |step| {
         regression::fit(
@@ -298,5 +306,8 @@ fn common_leaves(examples: &Examples, parameters: &Hyperparameters) -> Vec<Coeff
             parameters.ridge,
         )
     };
-    (1..examples.steps + 1).into_par_iter().map(leaf).collect()
+    (1..examples.steps + 1)
+        .into_par_iter()
+        .map(|step| (!monitor.is_overdue()).then(|| leaf(step)))
+        .collect()
 }

@@ -65,16 +65,26 @@ const DAMPING: Range<f64> = 1e-3..1e16;
 impl Formula {
     /// Minimises the weighted sum of squares, starting from the present constants.
     pub fn fit(&self, data: Data, patience: Patience) -> Result<Fit, NotFinite> {
+        self.fit_until(data, patience, |_| false)
+    }
+
+    /// The same, but it asks before each step whether to give up, with the count of those so far.
+    pub fn fit_until(
+        &self,
+        data: Data,
+        patience: Patience,
+        gives_up: impl Fn(usize) -> bool,
+    ) -> Result<Fit, NotFinite> {
         let mut problem = Problem::new(self, data);
         let mut constants = self.constants();
         let mut misfit = problem.solve_linear(&mut constants).ok_or(NotFinite)?;
         let mut here = problem.linearise(&constants, constants.len());
         let mut scales = vec![0.0_f64; constants.len()];
         let (mut damping, mut growth, mut converged) = (DAMPING.start, 2.0, false);
-        for _ in 0..patience.trials {
+        for tried in 0..patience.trials {
             let promised = here.misfit_after(problem.linear) - here.misfit_after(constants.len());
             converged = promised <= patience.tolerance * misfit || damping > DAMPING.end;
-            if converged {
+            if converged || gives_up(tried) {
                 break;
             }
             for (j, scale) in scales.iter_mut().enumerate().skip(problem.linear) {

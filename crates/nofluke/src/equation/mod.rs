@@ -5,7 +5,7 @@ mod form;
 mod roles;
 
 use columns::{Selection, Stated};
-use equation_finder::{Observations, Settings, TheoryError, Weighting};
+use equation_finder::{Settings, TheoryError, Weighting, fit_theory};
 pub use form::Form;
 use model_file::SavedEquation;
 pub use results::equation::*;
@@ -50,26 +50,21 @@ pub fn equation(
     let fitted = if let Some(bound) = bound {
         let is_unstated = selection.error == Stated::Nothing;
         let weighting = if is_unstated { Weighting::Equal } else { Weighting::Determined };
-        let fit = fit(&bound, &rows, weighting, options, monitor).map_err(|error| match error {
-            TheoryError::NotFinite { row } => Error::at(sheet.place(complete[row]), error),
-            _ => ErrorKind::Fit(error).into(),
-        })?;
+        let seed = options.search.seed;
+        let fit = fit_theory(&bound.formula, &bound.starts, &rows, weighting, seed, monitor)
+            .map_err(|error| match error {
+                TheoryError::NotFinite { row } => Error::at(sheet.place(complete[row]), error),
+                _ => ErrorKind::Fit(error).into(),
+            })?;
+        if monitor.is_halted() {
+            job.note(Note::Warning("the fit was cut short, so better constants may exist".into()));
+        }
         let equation = Equation::named(fit, &labels, |slot| bound.constants[slot].clone());
         Fitted::new(equation, labels, rows)
     } else {
         Fitted::found(equation_finder::find(&rows, settings(options.search), monitor), labels, rows)
     };
     Ok(job.finish(Fitted { skipped_rows: sheet.frame.rows() - complete.len(), ..fitted }))
-}
-
-fn fit(
-    bound: &form::Bound,
-    rows: &Observations,
-    weighting: Weighting,
-    options: &Options,
-    _monitor: &Monitor,
-) -> Result<equation_finder::Equation, TheoryError> {
-    equation_finder::fit_theory(&bound.formula, &bound.starts, rows, weighting, options.search.seed)
 }
 
 /// A saved equation on each row of `sheet`. Only the columns that it uses are needed.

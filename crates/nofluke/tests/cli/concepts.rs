@@ -60,7 +60,7 @@ fn a_saved_theory_answers_as_a_fresh_one_does() {
     assert_eq!(desk.json("apply sq.nofluke x.csv")["predictions"], json!(["1,4", "2,3,5"]));
     desk.refuses("apply five.nofluke x.csv", "save it again with --target or --explain");
     desk.write("x.csv", "x\n49\n-3\n")
-        .refuses("apply sq.nofluke x.csv", "x.csv, line 3: -3 is not");
+        .refuses("apply sq.nofluke x.csv", "x.csv: line 3: -3 is not");
 }
 
 #[test]
