@@ -58,19 +58,17 @@ impl Theta {
             State::new(Self { dynamic: fixed.is_none(), alpha, share: 0.0, start: 0.0 });
         let mut rows = Vec::with_capacity(values.len());
         for &value in values {
-            rows.push((state.decay, state.trend(fixed.unwrap_or(state.line)), value - state.level));
+            rows.push([state.decay, state.trend(fixed.unwrap_or(state.line)), value - state.level]);
             state.observe(value);
         }
         let share = if fixed.is_some() {
             STANDARD_SHARE
         } else {
-            let mut both = NormalEquations::new(2);
-            rows.iter().for_each(|&(decay, trend, error)| both.add(&[decay, trend, error]));
-            both.solve(RIDGE)?[1].clamp(0.0, 1.0)
+            NormalEquations::of(rows.iter().copied()).solve(RIDGE)?[1].clamp(0.0, 1.0)
         };
-        let mut start = NormalEquations::new(1);
-        rows.iter().for_each(|&(decay, trend, e)| start.add(&[decay, e - share * trend]));
-        let theta = Self { share, start: start.clone().solve(0.0)?[0], ..state.theta };
+        let start =
+            NormalEquations::of(rows.iter().map(|[decay, trend, e]| [*decay, e - share * trend]));
+        let theta = Self { share, start: start.solve(0.0)?[0], ..state.theta };
         Some((start.nested_errors(0.0).next()?, theta))
     }
 

@@ -28,6 +28,19 @@ impl NormalEquations {
         Self { regressors, sums }
     }
 
+    /// The equations of `rows`, each of which has the regressors and then the response. With a
+    /// width that is known in advance, the sums stay in registers.
+    #[inline]
+    pub fn of<const WIDTH: usize>(rows: impl IntoIterator<Item = [f64; WIDTH]>) -> Self {
+        let mut sums = [[0.0; WIDTH]; WIDTH];
+        for row in rows {
+            for (j, column) in sums.iter_mut().enumerate() {
+                (j..WIDTH).for_each(|i| column[i] += row[i] * row[j]);
+            }
+        }
+        Self::from_sums(WIDTH - 1, |i, j| sums[j][i])
+    }
+
     /// Adds a row: the regressors, and then the response.
     ///
     /// # Panics
@@ -51,49 +64,55 @@ impl NormalEquations {
 
     /// The coefficients that minimise the sum of squared errors plus `ridge` times the sum of their
     /// own squares, or `None` if they are not determined or not finite.
-    pub fn solve(mut self, ridge: f64) -> Option<Vec<f64>> {
-        if self.factorise(ridge) < self.regressors {
+    pub fn solve(&self, ridge: f64) -> Option<Vec<f64>> {
+        let (factor, rank) = self.factorise(ridge);
+        if rank < self.regressors {
             return None;
         }
-        let mut solution = vec![0.0; self.regressors];
+        let mut solution = Vec::from_iter((0..rank).map(|j| factor.projection(j)));
         for j in (0..self.regressors).rev() {
-            let (column, later) = (self.column(j), &solution[j + 1..]);
+            let (column, later) = (factor.column(j), &solution[j + 1..]);
             let terms = column[1..].iter().zip(later).rev();
-            solution[j] = terms.fold(self.projection(j), |left, (l, x)| left - l * x) / column[0];
+            solution[j] = terms.fold(solution[j], |left, (l, x)| left - l * x) / column[0];
         }
         solution.iter().all(|coefficient| coefficient.is_finite()).then_some(solution)
     }
 
     /// The least value of that sum on the first 1, 2, … columns, for as long as they are
     /// determined.
-    pub fn nested_errors(mut self, ridge: f64) -> impl Iterator<Item = f64> {
-        let total = self.projection(self.regressors);
-        (0..self.factorise(ridge)).scan(total, move |left, j| {
-            *left -= self.projection(j) * self.projection(j);
+    pub fn nested_errors(&self, ridge: f64) -> impl Iterator<Item = f64> + use<> {
+        let ((factor, rank), total) = (self.factorise(ridge), self.projection(self.regressors));
+        (0..rank).scan(total, move |left, j| {
+            *left -= factor.projection(j) * factor.projection(j);
             Some(left.max(SINGULAR * total))
         })
     }
 
-    /// Overwrites the sums with Cholesky's factor, up to the first singular column. Returns how
-    /// many columns that is.
-    fn factorise(&mut self, ridge: f64) -> usize {
-        let mut explained = vec![0.0; self.sums.len()];
-        let (mut sums, mut explained) = (&mut self.sums[..], &mut explained[..]);
-        for j in 0..self.regressors {
+    /// Cholesky's factor up to the first singular column, and how many columns that is.
+    fn factorise(&self, ridge: f64) -> (Self, usize) {
+        // One allocation holds the factor, and behind it what earlier columns explain of each sum.
+        let mut both = Vec::with_capacity(2 * self.sums.len());
+        both.extend_from_slice(&self.sums);
+        both.resize(2 * self.sums.len(), 0.0);
+        let (mut sums, mut explained) = both.split_at_mut(self.sums.len());
+        let mut rank = 0;
+        while rank < self.regressors {
             let (column, own);
-            (column, sums) = sums.split_at_mut(self.regressors + 1 - j);
+            (column, sums) = sums.split_at_mut(self.regressors + 1 - rank);
             (own, explained) = explained.split_at_mut(column.len());
             // Only rounding can leave less than the ridge.
             let pivot = (column[0] + ridge - own[0]).max(ridge);
             if !pivot.is_finite() || pivot <= SINGULAR * column[0] {
-                return j;
+                break;
             }
             let root = pivot.sqrt();
             column.iter_mut().zip(own).for_each(|(sum, own)| *sum = (*sum - *own) / root);
             column[0] = root;
             add_products(explained, &column[1..]);
+            rank += 1;
         }
-        self.regressors
+        both.truncate(self.sums.len());
+        (Self { regressors: self.regressors, sums: both }, rank)
     }
 
     /// Column `j` from the diagonal down.
@@ -125,6 +144,7 @@ mod tests {
     fn of<const N: usize>(rows: &[[f64; N]]) -> NormalEquations {
         let mut equations = NormalEquations::new(N - 1);
         rows.iter().for_each(|row| equations.add(row));
+        assert_eq!(equations, NormalEquations::of(rows.iter().copied()));
         equations
     }
 
@@ -137,8 +157,8 @@ mod tests {
     #[test]
     fn a_ridge_shrinks_a_mean_as_worked_by_hand() {
         let mean = of(&[[1.0, 2.0], [1.0, 6.0]]);
-        assert_close(mean.clone().solve(0.0).unwrap(), &[4.0]);
-        assert_close(mean.clone().solve(2.0).unwrap(), &[2.0]);
+        assert_close(mean.solve(0.0).unwrap(), &[4.0]);
+        assert_close(mean.solve(2.0).unwrap(), &[2.0]);
         // Errors of 0 and 4, and twice the square of the coefficient.
         assert_close(mean.nested_errors(2.0), &[24.0]);
     }
@@ -154,7 +174,7 @@ mod tests {
     #[test]
     fn collinear_columns_need_a_ridge() {
         let twins = of(&[[1.0, 1.0, 3.0]]);
-        assert_eq!(twins.clone().solve(0.0), None);
+        assert_eq!(twins.solve(0.0), None);
         assert_close(twins.solve(1.0).unwrap(), &[1.0, 1.0]);
     }
 }

@@ -29,6 +29,8 @@ const HEAD: usize = 10;
 const DAMPINGS: Lanes = [1e-6, 1e-3, 0.01, 0.1, 0.4, 1.5, 6.0, 40.0];
 /// The step of the finite differences.
 const NUDGE: f64 = 1e-6;
+/// The most parameters that one form leaves free.
+const MAX_FREE: usize = 5;
 const MAX_STEPS: usize = 12;
 /// The search ends at a step that takes less than this off the AICc.
 const TOLERANCE: f64 = 0.02;
@@ -68,10 +70,10 @@ fn free_parameters(likelihood: &Likelihood) -> Vec<usize> {
 fn starts(Likelihood { values, seasonal, trend, .. }: &Likelihood) -> Option<[Point; LANES]> {
     let trended = f64::from(*trend != Trend::None);
     let first = seasonal.remove(0, *values.first()?);
-    let mut line = NormalEquations::new(2);
-    for (time, &value) in values.iter().take(HEAD).enumerate() {
-        line.add(&[1.0, trended * (time + 1) as f64, seasonal.remove(time, value) - first]);
-    }
+    let row = |(time, &value): (usize, _)| {
+        [1.0, trended * (time + 1) as f64, seasonal.remove(time, value) - first]
+    };
+    let line = NormalEquations::of(values.iter().take(HEAD).enumerate().map(row));
     // Without a trend the second column is empty, and the least ridge sets its slope to zero.
     let line = line.solve(f64::MIN_POSITIVE)?;
     let gamma = if seasonal.indices.len() > 1 { 0.05 } else { 0.0 };
@@ -109,16 +111,16 @@ fn steps(likelihood: &mut Likelihood, point: &Point, free: &[usize]) -> [Point; 
             scales[i] = 1.0 / squares[i].sqrt();
         }
     }
-    let mut normal = NormalEquations::new(free.len());
-    for row in &likelihood.residuals {
+    let normal = NormalEquations::of(likelihood.residuals.iter().map(|row| {
         let changes = changes(row);
-        let mut columns: Lanes = from_fn(|i| changes[i] * scales[i]);
-        columns[free.len()] = -row[LANES - 1];
-        normal.add(&columns[..=free.len()]);
-    }
+        from_fn::<_, { MAX_FREE + 1 }, _>(|i| {
+            if i < MAX_FREE { changes[i] * scales[i] } else { -row[LANES - 1] }
+        })
+    }));
+    let normal = normal.select(&Vec::from_iter(0..free.len()));
     DAMPINGS.map(|damping| {
         let mut next = *point;
-        let step = normal.clone().solve(damping).unwrap_or_default();
+        let step = normal.solve(damping).unwrap_or_default();
         for ((&p, step), scale) in free.iter().zip(step).zip(scales) {
             next[p] = (point[p] + NUDGE * scale * step).clamp(LOWER[p], UPPER[p]);
         }
