@@ -13,6 +13,8 @@ const MAX_ORDER: usize = 24;
 const VALUES_PER_LAG: usize = 6;
 /// The longest lag of any kind. The test for explosive roots costs its square.
 const MAX_LAG: usize = 2048;
+/// More values than this leave enough rows to score even the longest lag of a season of 2.
+const MIN_SEASONAL: usize = 7;
 /// What reversion must gain beyond a parameter's usual price of 2. Under a unit root its t
 /// statistic is not normal, and the 5% critical value is −2.86.
 const UNIT_ROOT_PENALTY: f64 = 2.86 * 2.86 - 2.0;
@@ -122,7 +124,7 @@ impl Autoregression {
 fn ranked(values: &[f64], mean: f64, season: usize) -> impl Iterator<Item = Candidate> {
     let short: Vec<usize> = (1..=MAX_ORDER.min(values.len() / VALUES_PER_LAG)).collect();
     let mut extras = vec![vec![]];
-    if (2..MAX_LAG).contains(&season) && values.len() > 3 * season {
+    if (2..MAX_LAG).contains(&season) && values.len() > (3 * season).max(MIN_SEASONAL) {
         extras.extend([
             vec![season],
             vec![season, season + 1],

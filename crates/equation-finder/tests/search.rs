@@ -73,13 +73,10 @@ fn pure_noise_gives_a_constant() {
 }
 
 #[test]
-fn one_thread_and_three_give_the_same_bits() {
+fn every_vector_level_and_thread_count_gives_the_same_bits() {
     let rows = sample(&law("a*sin(b)/(1 + c)", &WIDE), 1500, 0.01, 0);
-    let on = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        format!("{:?}", pool.install(|| search(&rows)))
-    };
-    assert_eq!(on(1), on(3));
+    let found = numerics::simd::at_each_level(|| format!("{:?}", search(&rows)));
+    assert!(found.iter().all(|finding| *finding == found[0]));
 }
 
 #[test]
@@ -196,9 +193,13 @@ proptest! {
     ) {
         let [a, b, target] = [0, 1, 2].map(|at| Vec::from_iter(cells.iter().map(|row| row[at])));
         let sigma = sigma.map(if is_share { Sigma::Share } else { Sigma::Constant });
-        let Ok(rows) = Observations::new(vec![a, b], target, sigma) else { return Ok(()) };
+        let rows = Observations::new(vec![a, b], target, sigma);
+        prop_assume!(!matches!(rows, Err(Unusable::Span)));
+        let rows = rows.unwrap();
         let found = find(&rows, Settings { effort: control::Effort::NORMAL.times(0.05), ..Settings::default() }, &Monitor::default());
         let values = found.equation.formula.evaluate(rows.columns(), rows.rows());
-        prop_assert!(found.outliers.is_some() || values.iter().all(|value| value.is_finite()));
+        let outliers = found.outliers.map(|outliers| outliers.rows).unwrap_or_default();
+        prop_assert_eq!(values.len(), cells.len());
+        prop_assert!((0..cells.len()).all(|row| values[row].is_finite() || outliers.contains(&row)));
     }
 }

@@ -267,13 +267,10 @@ fn scale_changes_no_verdict_and_hardly_any_digit() {
 }
 
 #[test]
-fn one_thread_matches_many() {
+fn every_vector_level_and_thread_count_gives_the_same_bits() {
     let series: Vec<_> = (0..12).map(|index| walk(Process::REVERTING, 70, index)).collect();
-    let run = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| fit_all(&series, &quick()))
-    };
-    assert_eq!(run(1), run(3));
+    let found = numerics::simd::at_each_level(|| fit_all(&series, &quick()));
+    assert!(found.iter().all(|findings| *findings == found[0]));
 }
 
 proptest! {

@@ -84,7 +84,8 @@ proptest! {
 
     #[test]
     fn derivatives_match_central_differences(formula in formulas()) {
-        let Some(slopes) = formula.differentiate(&columns(), &[1.0; 4]).pop() else { return Ok(()) };
+        let formula = formula + Formula::leaf(Op::Constant { slot: 0, value: 0.71 });
+        let slopes = formula.differentiate(&columns(), &[1.0; 4]).pop().unwrap();
         let [below, above] = [-1e-7, 1e-7].map(|step| values(&formula.clone().with_constants(&[0.71 + step])));
         for row in (0..4).filter(|&row| is_tame(&formula, row) && (above[row] - below[row]).is_finite()) {
             let difference = (above[row] - below[row]) / 2e-7;

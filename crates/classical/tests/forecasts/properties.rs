@@ -19,9 +19,21 @@ fn unit_series() -> impl Strategy<Value = Vec<f64>> {
     ]
 }
 
+/// The fit of each method that applies. On values of about unit size, each must where it says it does.
 fn models(values: &[f64], season: usize) -> impl Iterator<Item = Model> {
+    let is_tame = values.iter().all(|&value| value == 0.0 || (1e-9..1e3).contains(&value.abs()));
     Method::ALL.into_iter().filter_map(move |method| {
-        method.fit(values, season).inspect(|model| assert_eq!(model.method(), method))
+        let applies = match method {
+            Method::LastValue => true,
+            Method::SeasonalNaive => (2..=values.len()).contains(&season),
+            Method::Growth => {
+                is_tame && values.len() >= 5 && values.iter().all(|&value| value > 0.0)
+            }
+            _ => is_tame && values.len() >= 5,
+        };
+        let model = method.fit(values, season);
+        assert!(model.is_some() || !applies, "{method:?} did not fit {values:?}");
+        model.inspect(|model| assert_eq!(model.method(), method))
     })
 }
 

@@ -1,6 +1,8 @@
 //! Expected forecasts are `Model(season_length).fit(y).predict(4)["mean"]` in statsforecast 2.1.1,
 //! rounded to two decimals. The series were drawn with NumPy and rounded to whole numbers.
 
+use std::array::from_fn;
+
 use classical::{Method, Seasonal};
 
 use crate::{assert_close, forecast, run};
@@ -40,11 +42,27 @@ fn theta_matches_theta() {
     check(Method::Theta, SIGNED, 4, [10.53, -4.35, -17.5, 4.39], 0.2);
 }
 
-/// The two score different first errors, which moves θ, and our seasonal indices lean to later
-/// cycles. The series' steps are 2 or more.
+/// On plain seasonal indices, as statsforecast has it. The two score different first errors, which
+/// moves θ. The series' steps are 2 or more.
 #[test]
-fn dynamic_theta_is_near_dynamic_optimized_theta() {
-    check(Method::DynamicTheta, TRENDED, 1, [159.61, 160.31, 161.02, 161.74], 1.0);
+fn plain_dynamic_theta_matches_dynamic_optimized_theta() {
+    let plain = |series: [i16; 40], season| -> [f64; 4] {
+        let values = series.map(f64::from);
+        let Some(seasonal) = Seasonal::detect(&values, season) else {
+            return forecast(Method::DynamicTheta, &values, 1);
+        };
+        let adjusted: [f64; 40] = from_fn(|at| seasonal.remove(at, values[at]));
+        let ahead: [f64; 4] = forecast(Method::DynamicTheta, &adjusted, 1);
+        from_fn(|step| seasonal.restore(40 + step, ahead[step]))
+    };
+    assert_close(plain(TRENDED, 1), [159.61, 160.31, 161.02, 161.74], 1.0);
+    assert_close(plain(QUARTERLY, 4), [211.7, 161.12, 133.21, 208.7], 1.0);
+    assert_close(plain(SIGNED, 4), [10.58, -4.26, -17.38, 4.54], 0.2);
+}
+
+/// Ours differs by design, since its seasonal indices lean to later cycles.
+#[test]
+fn dynamic_theta_stays_near_dynamic_optimized_theta() {
     check(Method::DynamicTheta, QUARTERLY, 4, [211.7, 161.12, 133.21, 208.7], 1.0);
     check(Method::DynamicTheta, SIGNED, 4, [10.58, -4.26, -17.38, 4.54], 0.5);
 }

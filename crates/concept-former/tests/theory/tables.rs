@@ -14,23 +14,12 @@ fn frame(heading: &str, rows: impl IntoIterator<Item = impl AsRef<str>>) -> Fram
     let column = |(at, name): (usize, &str)| {
         let words = rows.iter().map(|row| row.as_ref().split(' ').nth(at).filter(|&w| w != "?"));
         let numbers = words.clone().map(|word| word.map_or(Ok(f64::NAN), str::parse));
-        let cells =
-            numbers.collect::<Result<_, _>>().map_or_else(|_| labels(words), Cells::Numbers);
+        let cells = numbers
+            .collect::<Result<_, _>>()
+            .map_or_else(|_| words.map(Option::unwrap_or_default).collect(), Cells::Numbers);
         Column { name: name.into(), cells }
     };
     Frame { columns: heading.split(' ').enumerate().map(column).collect() }
-}
-
-fn labels<'a>(words: impl Iterator<Item = Option<&'a str>>) -> Cells {
-    let mut levels: Vec<String> = Vec::new();
-    let mut code = |word: &str| {
-        levels.iter().position(|level| level == word).unwrap_or_else(|| {
-            levels.push(word.into());
-            levels.len() - 1
-        }) as u32
-    };
-    let codes = words.map(|word| word.map(&mut code)).collect();
-    Cells::Labels { levels, codes }
 }
 
 /// Explains the column `y`.
@@ -152,6 +141,20 @@ fn a_table_that_cannot_be_explained_says_why() {
         values: ["p", "q"].map(String::from),
     };
     assert_eq!(fault(&["u p", "u q", "v p"], Some(0)), varies);
+}
+
+#[test]
+fn every_vector_level_and_thread_count_gives_the_same_explanation() {
+    let rng = &mut stream(0, 0, 0);
+    let row = |at: u32| {
+        let (a, b) = (rng.random_range(0..50), rng.random_range(0..9));
+        format!("g{} {a} {b} {}", at / 3, ["p", "q", "r"][(at / 3 % 7 % 3) as usize])
+    };
+    let table = frame("group a b y", (0..600).map(row));
+    for entity in [None, Some(0)] {
+        let found = numerics::simd::at_each_level(|| format!("{:?}", fit(&table, entity).unwrap()));
+        assert!(found.iter().all(|explained| *explained == found[0]));
+    }
 }
 
 proptest! {

@@ -98,3 +98,6 @@ impl Sample {
         relaxed.par_iter().filter_map(|sum| self.tidy(sum)).chain([tidy]).collect()
     }
 }
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -9,3 +9,6 @@ pub(crate) mod terms;
 pub(crate) use columns::{regress, times};
 pub(crate) use library::{Atom, Library, Query};
 pub(crate) use pursuit::Pursuit;
+
+#[cfg(test)]
+mod tests;

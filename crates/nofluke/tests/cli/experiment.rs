@@ -4,7 +4,7 @@
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::Desk;
+use crate::{Desk, eventually};
 
 const RUN: &str = "experiment run --vary x=1:9 --log log.csv --effort quick";
 /// Answers 3x², and notes each question.
@@ -21,11 +21,6 @@ fn desk_with(fault: &str) -> Desk {
     );
     desk.write("rig.sh", script).write("faulty", "");
     desk
-}
-
-fn eventually(holds: impl Fn() -> bool) {
-    let waits = (0..3000).map(|_| std::thread::sleep(Duration::from_millis(10)));
-    assert!({ waits }.any(|()| holds()), "it never came about");
 }
 
 fn assert_heart_stops(desk: &Desk) {
@@ -105,4 +100,10 @@ fn the_theory_of_a_line_descends_to_it() {
     let found = Desk::new().json("experiment line --slope -1 --noise 0.1");
     assert!((found["theory"]["slope"].as_f64().unwrap() + 1.0).abs() < 0.15);
     assert_eq!(found["steps"][0]["slope"], 2.0);
+}
+
+#[test]
+fn the_ideal_incline_bears_out_the_textbook() {
+    let found = Desk::new().json("experiment incline --ideal --effort quick");
+    assert_eq!(found["theory"]["verdict"], "accepted");
 }

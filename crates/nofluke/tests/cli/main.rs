@@ -6,11 +6,13 @@ mod experiment;
 mod forecast;
 mod generate;
 mod manual;
+mod outputs;
 mod paper;
+mod released;
 mod stop;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -49,8 +51,11 @@ impl Desk {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// The JSON of a command, which must suit its published schema.
     fn json(&self, line: &str) -> Value {
-        serde_json::from_str(&self.stdout(&with_option(line, "--json"))).unwrap()
+        let json = serde_json::from_str(&self.stdout(&with_option(line, "--json"))).unwrap();
+        assert_suits_schema(line, &json);
+        json
     }
 
     /// Asserts that the input is refused with one line that holds `expected`.
@@ -60,6 +65,27 @@ impl Desk {
         assert_eq!((output.status.code(), message.lines().count()), (Some(1), 1), "{message}");
         assert!(message.contains(expected) && output.stdout.is_empty(), "{message}");
     }
+}
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn assert_suits_schema(line: &str, json: &Value) {
+    let name = match Vec::from_iter(line.split_whitespace())[..] {
+        _ if line.contains("--method paper") => "paper",
+        ["experiment", world @ ("line" | "incline"), ..] => world,
+        ref words => words[0],
+    };
+    let path = root().join(format!("docs/schema/{name}.json"));
+    let mut schemas = boon::Schemas::new();
+    let schema = boon::Compiler::new().compile(path.to_str().unwrap(), &mut schemas).unwrap();
+    schemas.validate(json, schema).unwrap_or_else(|fault| panic!("{line}: {fault:#}"));
+}
+
+fn eventually(holds: impl Fn() -> bool) {
+    let waits = (0..3000).map(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+    assert!({ waits }.any(|()| holds()), "it never came about");
 }
 
 /// `line` with one more option, which goes before any `--`.

@@ -2,14 +2,10 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use crate::Desk;
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+use crate::{Desk, root};
 
 /// Runs the lines of `text` that call nofluke, in order. Returns how many there were.
 fn run_examples(desk: &Desk, text: &str) -> usize {
