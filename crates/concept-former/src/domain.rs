@@ -66,7 +66,8 @@ impl Domain {
         self.table().map_or(ARITHMETIC.to_vec(), |table| table.background(target))
     }
 
-    /// Whether a domain that was read from a file can be used, and every step means something in it.
+    /// Whether a domain that was read from a file can be used, and every step means something in
+    /// it.
     pub(crate) fn supports(&self, steps: &Constructions) -> bool {
         self.check().is_ok()
             && self.table().is_none_or(Table::is_valid)

@@ -90,7 +90,8 @@ impl Monitor {
         self.halt().is_some()
     }
 
-    /// Whether they were halted so long ago that even the work of concluding must be cut to the least.
+    /// Whether they were halted so long ago that even the work of concluding must be cut to the
+    /// least.
     pub fn is_overdue(&self) -> bool {
         self.deadline.iter().chain(self.interrupted.get()).any(|halt| halt.elapsed() > GRACE)
     }

@@ -64,8 +64,8 @@ pub(crate) struct ErrorScale<'a> {
 }
 
 impl<'a> ErrorScale<'a> {
-    /// The scale for up to `steps` ahead, once `known` values are. The errors are `model`'s, or else
-    /// the last value's.
+    /// The scale for up to `steps` ahead, once `known` values are. The errors are `model`'s, or
+    /// else the last value's.
     pub(crate) fn new(
         history: &'a History,
         model: Option<&'a Model>,

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 /// The longest payload. Without a limit, nine bytes could ask for a terabyte.
 const MAX_BYTES: usize = 1 << 29;
 
-/// A forecaster's `percents` has a slot for each classical method, then for each of five machines of
-/// its own, and then for the shared machines.
+/// A forecaster's `percents` has a slot for each classical method, then for each of five machines
+/// of its own, and then for the shared machines.
 pub(crate) const OWN_SLOTS: std::ops::Range<u64> = 8..13;
 /// Whether the machine in each own slot sees values with the season taken out. Shared ones all do.
 pub(crate) const IS_ADJUSTED: [bool; 5] = [false, true, false, false, true];

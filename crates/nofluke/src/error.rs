@@ -3,8 +3,8 @@
 use std::fmt;
 
 use equation_finder::{TheoryError, Unusable};
+use results::Skipped;
 
-use crate::Skipped;
 use crate::experiment::LogFault;
 
 /// What is wrong, where, and what to do about it.
@@ -31,13 +31,13 @@ pub enum ErrorKind {
     #[error(transparent)]
     Model(model_file::Error),
 
+    /// It holds the first few series.
     #[error("cannot use {}", reasons(_0))]
     NoUsableSeries(Vec<Skipped>),
     #[error(
-        "{series} series of {horizon} steps pass the limit of {} forecasts; shorten the horizon",
-        crate::forecast::MAX_STEPS
+        "{series} series of {horizon} steps pass the limit of {limit} forecasts; shorten the horizon"
     )]
-    TooManySteps { series: usize, horizon: usize },
+    TooManySteps { series: usize, horizon: usize, limit: usize },
     #[error(transparent)]
     Stop(#[from] stop_rule::Error),
 
@@ -77,7 +77,7 @@ pub enum ErrorKind {
 
 fn reasons(skipped: &[Skipped]) -> String {
     let reason = |Skipped { id, reason }: &Skipped| format!("series {id:?}: {reason}");
-    Vec::from_iter(skipped.iter().take(crate::job::SHOWN).map(reason)).join("\nnor ")
+    Vec::from_iter(skipped.iter().map(reason)).join("\nnor ")
 }
 
 impl Error {

@@ -6,7 +6,7 @@ use table_io::{Reading, Sheet};
 use crate::{Columns, Error, ErrorKind, Outcome, Skipped, Table};
 
 /// The most left-out series that a message names.
-pub(crate) const SHOWN: usize = 5;
+const SHOWN: usize = 5;
 
 pub(crate) struct Job<'a> {
     pub(crate) monitor: &'a Monitor,
@@ -64,7 +64,9 @@ impl<'a> Job<'a> {
     /// Fails, with the reasons, if no series of `table` is `left`.
     pub(crate) fn require_series<T>(&self, left: &[T], table: &Table) -> Result<(), Error> {
         match left {
-            [] => Err(table.error(ErrorKind::NoUsableSeries(self.skipped.clone()))),
+            [] => Err(table.error(ErrorKind::NoUsableSeries(
+                self.skipped.iter().take(SHOWN).cloned().collect(),
+            ))),
             _ => Ok(()),
         }
     }

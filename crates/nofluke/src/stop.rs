@@ -63,7 +63,8 @@ impl Options {
     }
 }
 
-/// Evolves a readable rule for when to take a value, and judges it on episodes that it has not seen.
+/// Evolves a readable rule for when to take a value, and judges it on episodes that it has not
+/// seen.
 ///
 /// Each series is an episode, whose first value is its original. A lone series is cut into windows.
 pub fn stop(

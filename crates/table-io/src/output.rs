@@ -59,9 +59,9 @@ impl Output {
         self.target == Target::StandardOutput
     }
 
-    /// Where a result that is not whole goes, so that it neither replaces a whole one nor passes for
-    /// one: `out.partial.csv` for `out.csv`, or `out.partial-2.csv` if that is taken. A stream has no
-    /// such place.
+    /// Where a result that is not whole goes, so that it neither replaces a whole one nor passes
+    /// for one: `out.partial.csv` for `out.csv`, or `out.partial-2.csv` if that is taken. A stream
+    /// has no such place.
     pub fn for_partial_result(&self) -> Option<Self> {
         let Target::File(file) = &self.target else { return None };
         let named = |attempt| {

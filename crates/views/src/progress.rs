@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use control::Progress;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-/// Writes a line. Unlike `eprintln!` it does not panic, since a message that nobody can read must not
-/// cost a result.
+/// Writes a line. Unlike `eprintln!` it does not panic, since a message that nobody can read must
+/// not cost a result.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }

@@ -19,7 +19,8 @@ fn unit_series() -> impl Strategy<Value = Vec<f64>> {
     ]
 }
 
-/// The fit of each method that applies. On values of about unit size, each must where it says it does.
+/// The fit of each method that applies. On values of about unit size, each must where it says it
+/// does.
 fn models(values: &[f64], season: usize) -> impl Iterator<Item = Model> {
     let is_tame = values.iter().all(|&value| value == 0.0 || (1e-9..1e3).contains(&value.abs()));
     Method::ALL.into_iter().filter_map(move |method| {

@@ -126,7 +126,8 @@ impl<'a> Selection<'a> {
         Labels::new(inputs, self.name(self.target))
     }
 
-    /// Drops each input that is a serial number or has an empty or bad cell, unless its place `is_needed`.
+    /// Drops each input that is a serial number or has an empty or bad cell, unless its place
+    /// `is_needed`.
     pub(super) fn keep_complete_or(&mut self, is_needed: impl Fn(usize) -> bool) {
         let is_complete = |column| {
             !is_serial(self.sheet, column)

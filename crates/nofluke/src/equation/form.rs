@@ -23,8 +23,8 @@ pub(super) struct Bound {
 }
 
 impl Form {
-    /// Of the inputs, `selection` keeps only those that the formula uses or that are complete, since
-    /// the others serve only to show deviations and must not cost rows.
+    /// Of the inputs, `selection` keeps only those that the formula uses or that are complete,
+    /// since the others serve only to show deviations and must not cost rows.
     pub(super) fn bind(&self, selection: &mut Selection) -> Result<Bound, Error> {
         let Parsed { formula, .. } = self.parse(selection)?;
         selection.keep_complete_or(|place| formula.uses(place));
@@ -47,7 +47,8 @@ impl Form {
         let text = equated.map_or(&*self.formula, |(_, right)| right);
         let parse = |names: &Names| Formula::parse(text, names).map_err(ErrorKind::Formula);
         let (first, mut names) = (parse(&inputs)?, inputs);
-        // A name in another letter case is the column, unless the column is also used as it is spelt.
+        // A name in another letter case is the column, unless the column is also used as it is
+        // spelt.
         for (place, column) in names.columns.iter_mut().enumerate() {
             let alike = first.constants.iter().find(|n| n.to_lowercase() == column.to_lowercase());
             if let Some(name) = alike.filter(|_| !first.formula.uses(place)) {

@@ -21,8 +21,8 @@ pub struct Options {
     pub target: Option<String>,
     /// The columns that it may depend on. By default, all other columns of numbers.
     pub inputs: Vec<String>,
-    /// The standard error of a measurement: a column, a number, a percentage such as `1%`, or `auto`.
-    /// By default it is determined from rows that repeat their settings.
+    /// The standard error of a measurement: a column, a number, a percentage such as `1%`, or
+    /// `auto`. By default it is determined from rows that repeat their settings.
     pub sigma: Option<String>,
     /// A formula to fit, in place of a search.
     pub form: Option<Form>,

@@ -5,10 +5,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use experiment_loop::Measurement;
-
-use super::Variable;
-use crate::Error;
+use experiment_loop::{Measurement, Range};
 
 /// The columns after the variables. The second holds the experiment's fingerprint.
 pub(super) const OWN_COLUMNS: [&str; 2] = ["measurement", "experiment"];
@@ -50,9 +47,9 @@ pub enum LogFault {
 impl Log {
     /// Tells experiments with other ranges or another apparatus apart. It starts with a letter so
     /// that nothing reads it as a number.
-    fn fingerprint(&self, variables: &[Variable]) -> String {
+    fn fingerprint(&self, ranges: &[Range]) -> String {
         let mut hasher = crc32fast::Hasher::new();
-        let ends = variables.iter().flat_map(|variable| variable.range.ends());
+        let ends = ranges.iter().flat_map(|range| range.ends());
         ends.for_each(|end| hasher.update(&end.to_le_bytes()));
         for word in &self.apparatus {
             hasher.update(&[word.as_encoded_bytes(), b"\0"].concat());
@@ -61,8 +58,7 @@ impl Log {
     }
 }
 
-pub(super) struct OpenLog<'a> {
-    path: &'a Path,
+pub(super) struct OpenLog {
     /// Locked, so that two runs cannot share it.
     file: File,
     fingerprint: String,
@@ -72,33 +68,31 @@ pub(super) struct OpenLog<'a> {
     whole: u64,
 }
 
-impl<'a> OpenLog<'a> {
+impl OpenLog {
     /// Opens or creates the log, and returns its measurements. It changes none of its bytes.
     pub(super) fn new(
-        log: &'a Log,
-        variables: &[Variable],
-    ) -> Result<(Self, Vec<Measurement>), Error> {
-        let (path, fingerprint) = (&log.path, log.fingerprint(variables));
-        let columns = Vec::from_iter(variables.iter().map(Variable::name).chain(OWN_COLUMNS));
-        let open = || {
-            let ((file, bytes), header) = (lock_and_read(path)?, line(&columns)?);
-            let whole = without_torn_row(&bytes, &header, variables.len());
-            let (measurements, last) = parse(whole, &columns)?;
-            if !log.same_apparatus && last.is_some_and(|last| last != fingerprint) {
-                return Err(LogFault::OtherExperiment);
-            }
-            let pending = match whole.last() {
-                None => header,
-                Some(b'\n') => Vec::new(),
-                Some(_) => b"\n".into(),
-            };
-            Ok((Self { path, file, fingerprint, pending, whole: whole.len() as u64 }, measurements))
+        log: &Log,
+        names: &[String],
+        ranges: &[Range],
+    ) -> Result<(Self, Vec<Measurement>), LogFault> {
+        let columns = Vec::from_iter(names.iter().map(String::as_str).chain(OWN_COLUMNS));
+        let ((file, bytes), header) = (lock_and_read(&log.path)?, line(&columns)?);
+        let whole = without_torn_row(&bytes, &header, names.len());
+        let ((measurements, last), fingerprint) =
+            (parse(whole, &columns)?, log.fingerprint(ranges));
+        if !log.same_apparatus && last.is_some_and(|last| last != fingerprint) {
+            return Err(LogFault::OtherExperiment);
+        }
+        let pending = match whole.last() {
+            None => header,
+            Some(b'\n') => Vec::new(),
+            Some(_) => b"\n".into(),
         };
-        open().map_err(|fault| Error::at(path.display(), fault))
+        Ok((Self { file, fingerprint, pending, whole: whole.len() as u64 }, measurements))
     }
 
     /// Returns once the row is on the disk.
-    pub(super) fn append(&mut self, settings: &[f64], value: f64) -> Result<(), Error> {
+    pub(super) fn append(&mut self, settings: &[f64], value: f64) -> Result<(), LogFault> {
         let numbers = settings.iter().chain([&value]).map(|number| format!("{number:?}"));
         let write = || {
             let row = line(numbers.chain([self.fingerprint.clone()]))?;
@@ -108,8 +102,7 @@ impl<'a> OpenLog<'a> {
             self.whole += bytes.len() as u64;
             self.file.sync_data()
         };
-        write()
-            .map_err(|cause| Error::at(self.path.display(), LogFault::Unwritable { value, cause }))
+        write().map_err(|cause| LogFault::Unwritable { value, cause })
     }
 }
 
@@ -168,7 +161,7 @@ fn parse(bytes: &[u8], columns: &[&str]) -> Result<(Vec<Measurement>, Option<Str
 fn a_log_that_is_cut_anywhere_keeps_each_whole_row_and_carries_on() {
     let folder = tempfile::tempdir().unwrap();
     let log = Log { path: folder.path().join("log.csv"), same_apparatus: true, ..Log::default() };
-    let open = || OpenLog::new(&log, &["a=0:9".parse().unwrap()]).unwrap();
+    let open = || OpenLog::new(&log, &["a".into()], &[]).unwrap();
     let text = "a,measurement,experiment\n1.0,2.5,x01234567\n3.0,4.25,x01234567\n";
     for end in 0..=text.len() {
         std::fs::write(&log.path, &text[..end]).unwrap();

@@ -62,7 +62,8 @@ pub struct Bell {
 }
 
 impl Bell {
-    /// Its decimal digits, unless there are thousands of entities and the job's monitor halts first.
+    /// Its decimal digits, unless there are thousands of entities and the job's monitor halts
+    /// first.
     pub fn digits(&self) -> Option<String> {
         let gives_up = || self.entities > QUICK_BELL && self.monitor.is_overdue();
         metrics::bell_unless(self.entities, gives_up).map(|number| number.to_string())

@@ -28,7 +28,8 @@ pub(crate) struct Args {
     /// Answer from a theory that --save wrote
     #[arg(long, group = "source", value_name = "FILE.nofluke")]
     theory: Option<PathBuf>,
-    /// The column that groups rows into entities, whose parts they are [default: a row is an entity]
+    /// The column that groups rows into entities, whose parts they are [default: a row is an
+    /// entity]
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["integers", "theory"])]
     entity: Option<String>,
     /// Explain the categories in this column

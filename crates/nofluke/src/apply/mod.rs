@@ -1,13 +1,13 @@
 //! Running a saved model on a table.
 
+mod forecast;
+
 use model_file::Model as Kind;
 pub use results::Applied;
 
 use crate::job::Job;
 use crate::options::{Horizon, Level};
-use crate::{
-    Columns, Error, ErrorKind, Model, Monitor, Outcome, Table, concepts, equation, forecast, stop,
-};
+use crate::{Columns, Error, ErrorKind, Model, Monitor, Outcome, Table, concepts, equation, stop};
 
 /// How to run a model.
 #[derive(Debug, Clone)]
@@ -16,7 +16,8 @@ pub struct Options {
     pub horizon: Option<Horizon>,
     /// The bands of a forecast.
     pub levels: Vec<Level>,
-    /// The columns to read. By default, those that the model was fitted with, if the table has them.
+    /// The columns to read. By default, those that the model was fitted with, if the table has
+    /// them.
     pub columns: Columns,
 }
 
@@ -39,7 +40,14 @@ pub fn apply(
     let applied = match &model.model {
         Kind::Forecast(saved) => {
             let series = job.read_series(table, &options.columns, usual)?.series;
-            Applied::Forecast(forecast::apply(saved, (table, series), options, &mut job)?)
+            let Options { horizon, levels, .. } = options;
+            Applied::Forecast(forecast::predict(
+                saved,
+                (table, series),
+                *horizon,
+                levels,
+                &mut job,
+            )?)
         }
         Kind::Stop(policy) => {
             let series = job.read_series(table, &options.columns, usual)?.series;
