@@ -49,6 +49,8 @@ pub struct Monitor {
     observer: Option<Arc<Observer>>,
     deadline: Option<Instant>,
     interrupted: Arc<OnceLock<Instant>>,
+    /// When the first stage began.
+    begun: Arc<OnceLock<Instant>>,
 }
 
 impl fmt::Debug for Monitor {
@@ -64,7 +66,7 @@ impl Monitor {
         time_limit: Option<Duration>,
     ) -> Self {
         let deadline = time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        Self { observer: Some(Arc::new(observer)), deadline, interrupted: Arc::default() }
+        Self { observer: Some(Arc::new(observer)), deadline, ..Self::default() }
     }
 
     /// A monitor for a search within a search, which stops when this one does but shows nothing.
@@ -91,13 +93,16 @@ impl Monitor {
     }
 
     /// Whether they were halted so long ago that even the work of concluding must be cut to the
-    /// least.
+    /// least. A search that begins late, as after a slow input, still has that long.
     pub fn is_overdue(&self) -> bool {
-        self.deadline.iter().chain(self.interrupted.get()).any(|halt| halt.elapsed() > GRACE)
+        let is_long_ago = |moment: &Instant| moment.elapsed() > GRACE;
+        self.deadline.iter().chain(self.interrupted.get()).any(is_long_ago)
+            && self.begun.get().is_none_or(is_long_ago)
     }
 
     /// Announces a stage of at most `steps` steps.
     pub fn stage(&self, name: &'static str, steps: usize) {
+        self.begun.get_or_init(Instant::now);
         tracing::info!(steps, "{name}");
         self.send(Progress::Stage { name, steps });
     }

@@ -21,7 +21,7 @@ pub use equation::{Constant, Equation, Source, Test, Verdict};
 pub use finding::{Finding, FrontPoint, Outliers, Rival, Unsnapped, find, find_from};
 pub use generalise::{Generalisation, Step};
 pub use noise::Sigma;
-pub use observations::{MAX_COLUMNS, MIN_ROWS, Observations, Unusable};
+pub use observations::{LARGEST, MAX_COLUMNS, MIN_ROWS, Observations, Unusable};
 pub use prediction::Prediction;
 pub use settings::Settings;
 pub use stages::Stage;

@@ -9,7 +9,7 @@ pub const MAX_COLUMNS: usize = 200;
 /// The fewest rows.
 pub const MIN_ROWS: usize = 2;
 /// Products of a few values beyond this size, or of their inverses, would overflow.
-const LARGEST: f64 = 1e100;
+pub const LARGEST: f64 = 1e100;
 
 /// Why rows cannot be used. Rows and columns are counted from 0.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]

@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     pub(crate) fn conclude(&mut self) {
         let before = self.archive.leader().shape();
         self.review(true);
-        if (!self.fits() || self.archive.leader().shape() != before) && !self.monitor.is_halted() {
+        if (!self.fits() || self.archive.leader().shape() != before) && !self.monitor.is_overdue() {
             self.admit(&self.archive.leader().sum.clone());
             self.review(true);
             self.extend(2, true);

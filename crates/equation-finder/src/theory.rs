@@ -51,7 +51,7 @@ pub enum Weighting {
 }
 
 /// Fits every constant of `formula`. Those without a value in `starts` are searched for, until
-/// `monitor` halts.
+/// `monitor` is overdue.
 pub fn fit_theory(
     formula: &Formula,
     starts: &[Option<f64>],
@@ -77,7 +77,7 @@ pub fn fit_theory(
             .fit_until(
                 Data { columns: &rows.columns, target: &rows.target, weights: &weights },
                 patience,
-                |_| monitor.is_halted(),
+                |_| monitor.is_overdue(),
             )
             .ok()
     };

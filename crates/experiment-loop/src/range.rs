@@ -1,7 +1,6 @@
 //! The settings that a variable may take.
 
-/// Products of a few settings beyond this size would overflow.
-const LARGEST: f64 = 1e100;
+use equation_finder::LARGEST;
 
 /// The least and the greatest setting of a variable.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use control::Monitor;
+
 use crate::Error;
 use crate::cycle::Cycle;
 
@@ -21,6 +23,12 @@ pub(crate) struct History {
 }
 
 impl History {
+    /// The monitor for all but the evolution of machines. A series of the usual length is quick to
+    /// conclude, so it gets its classical methods and its whole test however late it is.
+    pub(crate) fn hurried_by(&self, monitor: &Monitor) -> Monitor {
+        if self.len() > MAX_POINTS { monitor.muted() } else { Monitor::default() }
+    }
+
     /// `raw` over `unit`. Values missing at the start take the first that is known.
     pub(crate) fn new(raw: impl Iterator<Item = f64> + Clone, unit: f64, season: usize) -> Self {
         let observed: Vec<_> = raw.clone().map(|value| !value.is_nan()).collect();

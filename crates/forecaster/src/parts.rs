@@ -43,13 +43,14 @@ impl Parts {
     ) -> Self {
         let (values, season) = (&history.values[..end], history.season);
         let seasonal = Seasonal::shrunk(values, season);
+        let monitor = &history.hurried_by(budget.monitor);
         let applies = |method: &Method| {
             // The naive methods stand in for those that there is no time for.
-            (wanted(*method as usize) || method.is_naive() && budget.monitor.is_halted())
+            (wanted(*method as usize) || method.is_naive() && monitor.is_halted())
                 && (season > 1 || *method != Method::SeasonalNaive)
         };
         let fit = |method: Method| {
-            let model = method.fit_within(values, season, budget.monitor)?;
+            let model = method.fit_within(values, season, monitor)?;
             Some((method as usize, Component::Classical(model)))
         };
         let mut components: Vec<_> =

@@ -87,7 +87,13 @@ pub fn concepts<'a>(
     let explanation = labels.map(|labels| theory.explain(&labels, &settings, monitor));
     let control = control(entities, settings).map_err(located)?;
     let found = Concepts::new(theory, explanation, control, monitor);
-    Ok(job.finish(Concepts { target: target(&question), formation, ..found }))
+    let earlier = match entities {
+        Entities::Theory(Model { model: Kind::Explanation { classifier, .. }, .. }) => {
+            Some(classifier.clone())
+        }
+        _ => None,
+    };
+    Ok(job.finish(Concepts { target: target(&question), formation, earlier, ..found }))
 }
 
 fn target(question: &Option<Question>) -> Option<String> {

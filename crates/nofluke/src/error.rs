@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use equation_finder::{TheoryError, Unusable};
+use equation_finder::{LARGEST, TheoryError, Unusable};
 use results::Skipped;
 
 use crate::experiment::LogFault;
@@ -62,6 +62,12 @@ pub enum ErrorKind {
 
     #[error(transparent)]
     Apparatus(Box<dyn std::error::Error + Send + Sync>),
+    #[error(
+        "the apparatus gave {value} at {settings:?}, which is not a number within ±{LARGEST:e}; mend it, or narrow --vary"
+    )]
+    Reading { settings: Vec<f64>, value: f64 },
+    #[error("the run was stopped before it had two measurements; run it again to carry on")]
+    Unmeasured,
     #[error(transparent)]
     Log(#[from] LogFault),
 
@@ -103,11 +109,19 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.placed(wording::with_keywords(&self.kind.to_string())))
+        f.write_str(&self.placed(match &*self.kind {
+            ErrorKind::Apparatus(callers_own) => callers_own.to_string(),
+            kind => wording::with_keywords(&kind.to_string()),
+        }))
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        // The message already holds that of every other cause.
+        if let ErrorKind::Apparatus(error) = &*self.kind { error.source() } else { None }
+    }
+}
 
 impl From<ErrorKind> for Error {
     fn from(kind: ErrorKind) -> Self {

@@ -6,7 +6,7 @@ use jiff::ToSpan;
 use jiff::civil::date;
 use nofluke::apply::Applied;
 use nofluke::concepts::{Entities, Question};
-use nofluke::options::{Horizon, Integers, Level, Share};
+use nofluke::options::{Horizon, Integers, Level, Season, Share};
 use nofluke::*;
 use serde_json::to_value;
 use walk_gen::Process;
@@ -18,6 +18,7 @@ fn walk(points: usize) -> Vec<f64> {
 /// A monitor whose time ran out long ago.
 fn overdue() -> Monitor {
     let monitor = Monitor::new(|_| {}, Some(Duration::ZERO));
+    monitor.stage("Waiting", 1);
     while !monitor.is_overdue() {
         std::thread::sleep(Duration::from_millis(20));
     }
@@ -95,7 +96,32 @@ fn a_short_rule_is_saved_in_a_few_kilobytes_and_still_leads_back_to_its_theory()
         &options,
         &Monitor::default(),
     );
-    assert_eq!(to_value(again.unwrap()).unwrap(), to_value(found).unwrap());
+    assert_eq!(to_value(again.unwrap()).unwrap(), to_value(&found).unwrap());
+    let unasked =
+        concepts(Entities::Theory(&found.model()), &Default::default(), &Monitor::default());
+    assert_eq!(unasked.unwrap().model().model, found.model().model);
+}
+
+#[test]
+fn a_reading_that_is_no_number_ends_an_experiment_and_stays_out_of_its_log() {
+    let (file, mut count) = (tempfile::NamedTempFile::new().unwrap(), 0);
+    let log = Some(experiment::Log { path: file.path().into(), ..Default::default() });
+    let options = experiment::Options { log, ..Default::default() };
+    let mut apparatus = |settings: &[f64]| {
+        count += 1;
+        Ok::<_, Error>(if count == 3 { f64::NAN } else { 3.0 * settings[0] })
+    };
+    let mut run = || experiment(&mut apparatus, &["x=1:9".parse()?], &options, &Monitor::default());
+    assert!(matches!(*run().unwrap_err().kind, ErrorKind::Reading { .. }));
+    assert_eq!(run().unwrap().fitted.equation.python, "3*x");
+}
+
+#[test]
+fn a_season_too_long_to_fit_in_time_is_followed_naively() {
+    let values = Vec::from_iter(walk(3000).into_iter().cycle().take(24_000));
+    let options = forecast::Options { season: Season::new(3000).ok(), ..Default::default() };
+    let found = forecast(&Table::new([Column::new("y", values)]), &options, &overdue()).unwrap();
+    assert_eq!(found.series[0].forecaster.parts()[0].kind, "seasonal naive");
 }
 
 #[test]
@@ -104,6 +130,7 @@ fn with_no_time_at_all_each_job_still_gives_a_usable_result() {
     let series = Table::new([Column::new("y", walk(2000))]);
     let found = forecast(&series, &Default::default(), &monitor).unwrap();
     assert!(found.cut_short && found.unfinished.is_none());
+    assert!(forecast::rule(&found.series[0].forecaster).contains("Theta"));
     assert!(found.series[0].forecast.iter().all(|step| step.bands[0].low < step.bands[0].high));
     let applied = apply(&found.model(), &series, &Default::default(), &monitor).unwrap().result;
     let Applied::Forecast(applied) = applied else { panic!("{applied:?}") };
@@ -118,7 +145,8 @@ fn with_no_time_at_all_each_job_still_gives_a_usable_result() {
         Column::new("z", signs),
     ]);
     let fitted = equation(&table, &Default::default(), &monitor).unwrap();
-    assert!(fitted.search.as_ref().unwrap().cut_short && fitted.rows == 2000);
+    assert!(fitted.cut_short == Some(true) && fitted.rows == 2000);
+    assert!(!fitted.summary().to_text().contains("No law was found"));
     let options =
         concepts::Options { question: Some(Question::Target("z".into())), ..Default::default() };
     let explained = concepts(&table, &options, &monitor).unwrap();

@@ -1,8 +1,10 @@
 //! Result files, checked before the work and written whole after it.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, BufWriter, Write};
+#[cfg(unix)]
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -20,31 +22,29 @@ static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 pub struct Output {
     path: PathBuf,
     target: Target,
+    /// The file that it replaces or stands in for, whose owner and permissions it takes.
+    earlier: Option<Metadata>,
 }
 
 impl Output {
     /// Checks that `path` can be written and is none of `inputs`, where `-` is standard input.
     pub fn create(path: &Path, inputs: &[&Path]) -> Result<Self, Error> {
-        let unwritable = |cause| Error::new(path, Fault::Unwritable(cause));
+        let name = if path == "-" { Path::new("standard output") } else { path };
+        let unwritable = |cause| Error::new(name, Fault::Unwritable(cause));
         let target = Target::of(path).map_err(unwritable)?;
         // An input such as an experiment's log may not exist yet, and so have only a name.
         let is_named =
             |input| matches!(Target::of(input), Ok(own @ Target::File(_)) if own == target);
         if inputs.iter().any(|input| target::is_input(path, input) || is_named(input)) {
-            return Err(Error::new(path, Fault::OutputIsInput));
+            return Err(Error::new(name, Fault::OutputIsInput));
         }
         if let Target::File(file) = &target {
             probe(file).map_err(unwritable)?;
         }
-        Ok(Self { path: path.to_owned(), target })
+        Ok(Self { path: name.to_owned(), target, earlier: path.metadata().ok() })
     }
 
-    /// Standard output.
-    pub fn standard() -> Self {
-        Self { path: "standard output".into(), target: Target::StandardOutput }
-    }
-
-    /// The path as it was given.
+    /// What messages call it.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -70,7 +70,7 @@ impl Output {
             path.with_added_extension(file.extension().unwrap_or_default())
         };
         let free = (1_u64..).map(named).find(|path| path.symlink_metadata().is_err())?;
-        Some(Self { target: Target::File(free.clone()), path: free })
+        Some(Self { target: Target::File(free.clone()), path: free, earlier: self.earlier.clone() })
     }
 
     /// Writes `bytes`, as [`Self::stream`] does.
@@ -89,7 +89,7 @@ impl Output {
             Target::Stream(path) => {
                 OpenOptions::new().append(true).open(path).and_then(|out| buffered(out, contents))
             }
-            Target::File(path) => replace(path, contents),
+            Target::File(path) => replace(path, self.earlier.as_ref(), contents),
         };
         written.map_err(|cause| Error::new(&self.path, Fault::Unwritable(cause)))
     }
@@ -124,9 +124,16 @@ fn probe(path: &Path) -> io::Result<()> {
     }
 }
 
-fn replace(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+fn replace(
+    path: &Path,
+    earlier: Option<&Metadata>,
+    contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
     with_temporary(path, |file, temporary| {
-        if let Ok(old) = path.metadata() {
+        if let Some(old) = earlier {
+            // Only root may give a file away, and only root would otherwise take it from its owner.
+            #[cfg(unix)]
+            let _ = std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()));
             file.set_permissions(old.permissions())?;
         }
         buffered(&file, contents)?;

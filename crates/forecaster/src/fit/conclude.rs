@@ -30,7 +30,8 @@ impl Job<'_> {
         let (history, shared) =
             (&history, self.pool.as_ref().map_or(&no_machines, |pool| &pool.machines));
         let compared = self.comparable(folds, season.length, cycle.is_some());
-        let weights = self.weigh(compared, self.prior(compared, season.length));
+        let monitor = &history.hurried_by(self.monitor);
+        let weights = self.weigh(compared, self.prior(compared, season.length), monitor);
         let wanted = |slot| {
             weights[slot] >= 0.01
                 || slot == error_scale::METHOD as usize
@@ -55,7 +56,7 @@ impl Job<'_> {
         let (model, forecast) = Forecaster::fitted_to(values, blend, shared.clone(), horizon)?;
 
         let history = &prepared.history;
-        let (trials, unit) = (trials(history, folds, self.monitor), power_of_ten(exponent));
+        let (trials, unit) = (trials(history, folds, monitor), power_of_ten(exponent));
         let kept = trials.iter().filter(|_| index < FEW);
         let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
         Ok(Finding { model, forecast, evidence: Evidence::new(history, &trials, unit), backtest })
@@ -82,11 +83,10 @@ impl Job<'_> {
         weights::among(&odds, |slot| was_tested(slot) || slot < OWN && has_no_cases)
     }
 
-    fn weigh(&self, folds: &[Fold], prior: Weights) -> Weights {
+    fn weigh(&self, folds: &[Fold], prior: Weights, monitor: &Monitor) -> Weights {
         let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
-        let weigh = |prior| {
-            weights::for_series(&prior, &cases, self.steps(), self.pool.is_some(), self.monitor)
-        };
+        let weigh =
+            |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some(), monitor);
         let weights = weigh(prior);
 
         // A rule must be short enough to read, so only the best few machines are weighed again.

@@ -134,7 +134,8 @@ impl Job<'_> {
             let shared = if stretch.end == history.len() { shared } else { &Ensemble::default() };
             let parts =
                 Parts::fit(history, stretch.start, shared, self.budget(&prepared), |_| true);
-            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some(), self.monitor)
+            let monitor = &history.hurried_by(self.monitor);
+            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some(), monitor)
         };
         let folds = self.stretches(&prepared).into_par_iter().map(fold).collect();
         (prepared, folds)

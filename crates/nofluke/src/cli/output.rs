@@ -55,16 +55,23 @@ impl Outputs {
             let Some(path) = path else { continue };
             let output = Output::create(path, inputs)?;
             let is_own = !all.iter().any(|(_, other)| other.is_same_as(&output));
-            ensure!(is_own, "two outputs name {}; give each its own file", path.display());
+            ensure!(is_own, "two outputs name {}; give each its own file", output.path().display());
             all.push((*contents, output));
         }
         // Files come first, so that a reader who leaves early cannot cost them.
         all.sort_by_key(|(_, output)| output.is_standard_output());
-        if paths.contains(&Some(Path::new("-"))) {
-            ensure!(!self.json, "--json and - both use standard output; give the other a file");
-        } else {
-            let printed = if self.json { Contents::Json } else { Contents::Summary };
-            all.push((printed, Output::standard()));
+        let printed = all.last().filter(|(_, output)| output.is_standard_output());
+        // A table that reaches standard output through a link may have the JSON after it.
+        let is_free = printed.is_none_or(|(contents, _)| {
+            matches!(contents, Contents::Table) && !paths.contains(&Some(Path::new("-")))
+        });
+        ensure!(
+            is_free || !self.json,
+            "--json and another output both use standard output; give the other a file"
+        );
+        if self.json || printed.is_none() {
+            let contents = if self.json { Contents::Json } else { Contents::Summary };
+            all.push((contents, Output::create(Path::new("-"), inputs)?));
         }
         Ok(Destinations(all))
     }

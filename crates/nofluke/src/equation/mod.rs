@@ -50,17 +50,16 @@ pub fn equation(
     let fitted = if let Some(bound) = bound {
         let is_unstated = selection.error == Stated::Nothing;
         let weighting = if is_unstated { Weighting::Equal } else { Weighting::Determined };
+        monitor.stage("Fitting the formula", 1);
         let seed = options.search.seed;
         let fit = fit_theory(&bound.formula, &bound.starts, &rows, weighting, seed, monitor)
             .map_err(|error| match error {
                 TheoryError::NotFinite { row } => Error::at(sheet.place(complete[row]), error),
                 _ => ErrorKind::Fit(error).into(),
             })?;
-        if monitor.is_halted() {
-            job.note(Note::Warning("the fit was cut short, so better constants may exist".into()));
-        }
         let equation = Equation::named(fit, &labels, |slot| bound.constants[slot].clone());
-        Fitted::new(equation, labels, rows)
+        let cut_short = monitor.is_overdue().then_some(true);
+        Fitted { cut_short, ..Fitted::new(equation, labels, rows) }
     } else {
         Fitted::found(equation_finder::find(&rows, settings(options.search), monitor), labels, rows)
     };

@@ -4,6 +4,7 @@ mod log;
 mod simulated;
 mod variable;
 
+use equation_finder::{LARGEST, Unusable};
 pub use experiment_loop::Apparatus;
 use experiment_loop::Inquiry;
 use log::OpenLog;
@@ -35,15 +36,15 @@ impl Default for Options {
     }
 }
 
-/// Finds the law of `apparatus` from few measurements. It is given a setting for each variable.
+/// Finds the law of `apparatus` from few measurements. It is given a setting for each of `vary`.
 pub fn experiment(
     mut apparatus: impl Apparatus<Error: Into<Box<dyn std::error::Error + Send + Sync>>>,
-    variables: &[Variable],
+    vary: &[Variable],
     options: &Options,
     monitor: &Monitor,
 ) -> Result<Outcome<Experiment>, Error> {
-    let (mut job, names) = (Job::new(monitor), variable::names(variables)?);
-    let ranges: Vec<_> = variables.iter().map(|variable| variable.range).collect();
+    let (mut job, names) = (Job::new(monitor), variable::names(vary)?);
+    let ranges: Vec<_> = vary.iter().map(|variable| variable.range).collect();
     let path = options.log.as_ref().map(|log| log.path.display().to_string());
     let in_log = |kind: ErrorKind| Error { place: path.clone(), kind: kind.into() };
     let opened = options.log.as_ref().map(|log| OpenLog::new(log, &names, &ranges));
@@ -54,6 +55,9 @@ pub fn experiment(
     }
     let mut measure = |settings: &[f64]| -> Result<f64, Error> {
         let value = apparatus.measure(settings).map_err(|why| ErrorKind::Apparatus(why.into()))?;
+        if !(-LARGEST..=LARGEST).contains(&value) {
+            return Err(ErrorKind::Reading { settings: settings.into(), value }.into());
+        }
         let logged = log.iter_mut().try_for_each(|log| log.append(settings, value));
         logged.map(|()| value).map_err(|why| in_log(why.into()))
     };
@@ -62,6 +66,7 @@ pub fn experiment(
     let outcome = outcome.map_err(|error| match error {
         experiment_loop::Error::Apparatus(error) => error,
         experiment_loop::Error::Variables(_) => ErrorKind::Option(error.to_string()).into(),
+        experiment_loop::Error::Rows(Unusable::TooFewRows(_)) => ErrorKind::Unmeasured.into(),
         experiment_loop::Error::Rows(why) => in_log(why.into()),
     })?;
     Ok(job.finish(Experiment::new(outcome, Labels::new(names, log::OWN_COLUMNS[0]))))

@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Command, Stdio};
 
 use crate::{Desk, eventually};
@@ -52,8 +53,10 @@ fn a_dash_prints_the_table_alone() {
     desk.stdout("forecast in.csv --output out.csv");
     assert_eq!(desk.stdout("forecast in.csv --output -"), desk.read("out.csv"));
     desk.refuses("forecast in.csv --output - --json", "both use standard output");
-    desk.refuses("forecast in.csv --output - --report -", "two outputs name -");
+    desk.refuses("forecast in.csv --output - --report -", "two outputs name standard output");
     assert_eq!(desk.files(), ["in.csv", "out.csv"]);
+    assert_eq!(desk.status("nofluke forecast in.csv --save m > m"), Some(0));
+    desk.stdout("apply m in.csv");
 }
 
 #[cfg(target_os = "linux")]
@@ -85,7 +88,7 @@ fn an_input_is_never_an_output_even_through_a_redirection() {
     let desk = Desk::with_walks(1, 30);
     let before = desk.read("in.csv");
     assert_eq!(desk.status("nofluke forecast - --output in.csv < in.csv"), Some(1));
-    assert_eq!(desk.status("nofluke forecast in.csv --output - >> in.csv"), Some(1));
+    assert_eq!(desk.status("nofluke forecast in.csv >> in.csv"), Some(1));
     assert_eq!(desk.read("in.csv"), before);
 }
 
@@ -134,6 +137,8 @@ fn a_time_limit_fails_only_if_it_leaves_series_out() {
     let one = Desk::with_walks(1, 30);
     assert_eq!((one.status(line), one.files().join(" ")), (Some(0), "in.csv out.csv".into()));
     let many = Desk::with_walks(3, 30);
+    many.status("touch out.csv; chmod 600 out.csv");
     assert_eq!([many.status(line), many.status(line)], [Some(124); 2]);
-    assert_eq!(many.files(), ["in.csv", "out.partial-2.csv", "out.partial.csv"]);
+    assert_eq!(many.files(), ["in.csv", "out.csv", "out.partial-2.csv", "out.partial.csv"]);
+    assert_eq!(fs::metadata(many.path("out.partial.csv")).unwrap().mode() & 0o777, 0o600);
 }

@@ -2,7 +2,7 @@
 
 mod explanation;
 
-use concept_former::{Conjecture, Definition, Ending, Theory};
+use concept_former::{Classifier, Conjecture, Definition, Ending, Theory};
 use control::Monitor;
 pub use explanation::{Exception, Explanation, Rule, Verdict};
 use metrics::Coverage;
@@ -51,6 +51,9 @@ pub struct Concepts {
     /// How the theory was formed, if that is known.
     #[serde(skip)]
     pub formation: Option<Formation>,
+    /// The rules that were saved with the theory, which stay with it until a new question.
+    #[serde(skip)]
+    pub earlier: Option<Classifier>,
 }
 
 /// The number of ways to categorise some entities. It is worked out only when it is asked for.
@@ -140,22 +143,24 @@ impl Concepts {
             control,
             target: None,
             formation: None,
+            earlier: None,
         }
     }
 
     /// The model, to save or to apply: the explanation if there is one, and otherwise the theory.
     pub fn model(&self) -> Saved {
-        let model = match &self.explanation {
-            None => Model::Theory(self.theory.clone()),
-            Some(Explanation { classifier, .. }) => {
-                let theory =
-                    match self.formation.clone().filter(|_| self.ending != Ending::CutShort) {
-                        Some(formation) => TheorySource::Repeatable(formation),
-                        None => TheorySource::Kept(self.theory.clone().into()),
-                    };
-                Model::Explanation { classifier: classifier.clone(), theory }
-            }
-        };
+        let model =
+            match self.explanation.as_ref().map(|own| &own.classifier).or(self.earlier.as_ref()) {
+                None => Model::Theory(self.theory.clone()),
+                Some(classifier) => {
+                    let theory =
+                        match self.formation.clone().filter(|_| self.ending != Ending::CutShort) {
+                            Some(formation) => TheorySource::Repeatable(formation),
+                            None => TheorySource::Kept(self.theory.clone().into()),
+                        };
+                    Model::Explanation { classifier: classifier.clone(), theory }
+                }
+            };
         Saved { column: self.target.clone().unwrap_or_default(), time: None, id: None, model }
     }
 }

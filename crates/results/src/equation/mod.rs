@@ -41,6 +41,9 @@ pub struct Fitted {
     /// How the search went, unless the formula was the user's own.
     #[serde(flatten)]
     pub search: Option<Search>,
+    /// Whether the search was ended early. A user's own formula has this only if its fit was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cut_short: Option<bool>,
     /// The rows.
     #[serde(skip)]
     pub observations: Observations,
@@ -82,6 +85,7 @@ impl Fitted {
             rows: observations.rows(),
             skipped_rows: 0,
             search: None,
+            cut_short: None,
             equation,
             labels,
             observations,
@@ -94,10 +98,10 @@ impl Fitted {
             equation: Equation::new(equation, &labels),
             log_odds_against: behind,
         };
-        let search = Some(Search::new(&found, &labels));
+        let (search, cut_short) = (Some(Search::new(&found, &labels)), Some(found.cut_short));
         let rivals = found.rivals.into_iter().map(rival).collect();
         let equation = Equation::new(found.equation, &labels);
-        Self { rivals, search, ..Self::new(equation, labels, observations) }
+        Self { rivals, search, cut_short, ..Self::new(equation, labels, observations) }
     }
 
     /// The model, to save or to apply.

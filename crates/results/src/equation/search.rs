@@ -31,8 +31,6 @@ pub struct Search {
     pub front: Vec<FrontPoint>,
     /// The last stage that ran.
     pub last_stage: &'static str,
-    /// Whether it was ended early.
-    pub cut_short: bool,
 }
 
 /// Rows that lie far from a law that suits all the others.
@@ -110,7 +108,6 @@ impl Search {
                 .map(|own| Generalisation::new(own, labels)),
             front: found.front.iter().map(point).collect(),
             last_stage: found.stage.name(),
-            cut_short: found.cut_short,
         }
     }
 }

@@ -16,25 +16,25 @@ use crate::{Presentation, row};
 /// The most rivals in a summary.
 const RIVALS_SHOWN: usize = 3;
 
-fn verdict(Fitted { equation, labels, search, skipped_rows, .. }: &Fitted) -> String {
+fn verdict(Fitted { equation, labels, search, skipped_rows, cut_short, .. }: &Fitted) -> String {
+    let is_whole = *cut_short != Some(true);
     let (fit, is_search) = (&equation.fit, search.is_some());
     let subject =
         if is_search { "this is the best found, but nothing fits" } else { "it does not fit" };
     let is_constant = fit.formula.variables().next().is_none();
     let unused = labels.list((0..labels.inputs.columns.len()).filter(|&c| !fit.formula.uses(c)));
     let remarks = [
-        (is_search && is_constant)
+        (is_search && is_whole && is_constant)
             .then(|| "No law was found: no input helps enough to be told from luck.".into()),
         Some(prose::verdict(fit, subject)),
         prose::deviation(labels, fit),
-        (is_search && !is_constant && !unused.is_empty())
+        (is_search && is_whole && !is_constant && !unused.is_empty())
             .then(|| format!("No part is played by {unused}.")),
-        (!fit.converged && !is_search)
+        (!fit.converged && is_whole && !is_search)
             .then(|| "The constants had not come to rest; try other --start values.".into()),
         (*skipped_rows > 0)
             .then(|| format!("Skipped {} with an empty cell.", counted(*skipped_rows, "row"))),
-        matches!(search, Some(Search { cut_short: true, .. }))
-            .then(|| "The search was cut short.".into()),
+        (!is_whole).then(|| "The search was cut short.".into()),
     ];
     Vec::from_iter(remarks.into_iter().flatten()).join(" ")
 }

@@ -16,6 +16,6 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
     // The generator panics if its writer fails, as a closed pipe does.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "nofluke", &mut script);
-    crate::output::stream(Output::standard(), |out| out.write_all(&script))?;
+    crate::output::stream(Output::create("-".as_ref(), &[])?, |out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }

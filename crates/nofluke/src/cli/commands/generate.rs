@@ -49,8 +49,8 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<ExitCode> {
         args.points.saturating_mul(args.count) <= MAX_ROWS,
         "that is more than the limit of {MAX_ROWS} rows; lower --points or --count"
     );
-    let file = args.output.as_ref().map(|path| Output::create(path, &[])).transpose()?;
-    crate::output::stream(file.unwrap_or_else(Output::standard), |out| write(args, out))?;
+    let output = Output::create(args.output.as_deref().unwrap_or("-".as_ref()), &[])?;
+    crate::output::stream(output, |out| write(args, out))?;
     Ok(ExitCode::SUCCESS)
 }
 
