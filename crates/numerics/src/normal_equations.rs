@@ -2,6 +2,8 @@
 
 /// A pivot below this share of its diagonal entry is rounding error: the column adds nothing new.
 const SINGULAR: f64 = 1e-13;
+/// The rows of a column that are factorised together, in registers.
+const BLOCK: usize = 8;
 
 /// The normal equations of a least-squares problem.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,7 +51,12 @@ impl NormalEquations {
     #[inline]
     pub fn add(&mut self, row: &[f64]) {
         assert_eq!(row.len(), self.regressors + 1, "a row has each regressor and the response");
-        add_products(&mut self.sums, row);
+        let mut triangle = &mut self.sums[..];
+        for (j, factor) in row.iter().enumerate() {
+            let column;
+            (column, triangle) = triangle.split_at_mut(row.len() - j);
+            column.iter_mut().zip(&row[j..]).for_each(|(sum, value)| *sum += value * factor);
+        }
     }
 
     /// The equations of the regression on some of the columns, in the order given.
@@ -90,29 +97,42 @@ impl NormalEquations {
 
     /// Cholesky's factor up to the first singular column, and how many columns that is.
     fn factorise(&self, ridge: f64) -> (Self, usize) {
-        // One allocation holds the factor, and behind it what earlier columns explain of each sum.
-        let mut both = Vec::with_capacity(2 * self.sums.len());
-        both.extend_from_slice(&self.sums);
-        both.resize(2 * self.sums.len(), 0.0);
-        let (mut sums, mut explained) = both.split_at_mut(self.sums.len());
-        let mut rank = 0;
-        while rank < self.regressors {
-            let (column, own);
-            (column, sums) = sums.split_at_mut(self.regressors + 1 - rank);
-            (own, explained) = explained.split_at_mut(column.len());
+        let (regressors, length) = (self.regressors, self.sums.len());
+        let mut factor = [&self.sums[..], &[0.0; BLOCK]].concat();
+        let (mut rank, mut start) = (0, 0);
+        while rank < regressors {
+            let (height, sum) = (regressors + 1 - rank, factor[start]);
+            let mut block = self.explained(&factor, rank, 0);
             // Only rounding can leave less than the ridge.
-            let pivot = (column[0] + ridge - own[0]).max(ridge);
-            if !pivot.is_finite() || pivot <= SINGULAR * column[0] {
+            let pivot = (sum + ridge - block[0]).max(ridge);
+            if !pivot.is_finite() || pivot <= SINGULAR * sum {
                 break;
             }
             let root = pivot.sqrt();
-            column.iter_mut().zip(own).for_each(|(sum, own)| *sum = (*sum - *own) / root);
-            column[0] = root;
-            add_products(explained, &column[1..]);
-            rank += 1;
+            for row in 1..height {
+                if row % BLOCK == 0 {
+                    block = self.explained(&factor, rank, row);
+                }
+                factor[start + row] = (factor[start + row] - block[row % BLOCK]) / root;
+            }
+            factor[start] = root;
+            (rank, start) = (rank + 1, start + height);
         }
-        both.truncate(self.sums.len());
-        (Self { regressors: self.regressors, sums: both }, rank)
+        factor.truncate(length);
+        (Self { regressors, sums: factor }, rank)
+    }
+
+    /// What the first `j` columns of `factor` explain of a block of column `j`, which starts `top`
+    /// rows below the diagonal. Any lanes past the column's end mean nothing.
+    #[inline(always)]
+    fn explained(&self, factor: &[f64], j: usize, top: usize) -> [f64; BLOCK] {
+        let (mut sums, mut in_row_j) = ([0.0; BLOCK], j);
+        for earlier in 0..j {
+            let (own, block) = (factor[in_row_j], &factor[in_row_j + top..][..BLOCK]);
+            sums.iter_mut().zip(block).for_each(|(sum, entry)| *sum += entry * own);
+            in_row_j += self.regressors - earlier;
+        }
+        sums
     }
 
     /// Column `j` from the diagonal down.
@@ -124,16 +144,6 @@ impl NormalEquations {
     /// The entry of column `j` in the response's row.
     fn projection(&self, j: usize) -> f64 {
         self.column(j)[self.regressors - j]
-    }
-}
-
-/// Adds the products of each pair of `values` to a lower `triangle`.
-#[inline(always)]
-fn add_products(mut triangle: &mut [f64], values: &[f64]) {
-    for (j, factor) in values.iter().enumerate() {
-        let column;
-        (column, triangle) = triangle.split_at_mut(values.len() - j);
-        column.iter_mut().zip(&values[j..]).for_each(|(sum, value)| *sum += value * factor);
     }
 }
 
