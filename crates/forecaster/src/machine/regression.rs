@@ -26,34 +26,36 @@ impl Gram {
     pub(super) fn of(rows: &[Row], places: &[u32]) -> Self {
         let mut gram = Self([[0.0; WIDTH]; WIDTH]);
         dispatch!(numerics::simd::level(), simd => for batch in places.chunks(BATCH) {
-            gram.add_block(simd, rows, batch, 0, 0);
-            gram.add_block(simd, rows, batch, 8, 0);
-            gram.add_block(simd, rows, batch, 8, 8);
+            gram.add_block::<_, 8, 1>(simd, rows, batch, 0);
+            gram.add_block::<_, 4, 2>(simd, rows, batch, 8);
+            gram.add_block::<_, 4, 2>(simd, rows, batch, 12);
         });
         gram
     }
 
-    /// One 8×8 block, whose sums all stay in registers. Each lane sums in row order, so the result
-    /// is the same at any vector width.
+    /// The first `VECTORS` × 8 sums of `HEIGHT` lanes from `top`, which all stay in registers. Each
+    /// is summed in row order, so the result is the same at any vector width.
     #[inline(always)]
-    fn add_block<S: Simd>(
+    fn add_block<S: Simd, const HEIGHT: usize, const VECTORS: usize>(
         &mut self,
         simd: S,
         rows: &[Row],
         places: &[u32],
         top: usize,
-        left: usize,
     ) {
-        let mut sums = [f32x8::splat(simd, 0.0); 8];
+        let mut sums = [[f32x8::splat(simd, 0.0); VECTORS]; HEIGHT];
         for &place in places {
             let row = &rows[place as usize];
-            let lanes = f32x8::from_slice(simd, &row[left..left + 8]);
-            for (sum, &factor) in sums.iter_mut().zip(&row[top..top + 8]) {
-                *sum += lanes * factor;
+            for (sums, &factor) in sums.iter_mut().zip(&row[top..top + HEIGHT]) {
+                for (sum, lanes) in sums.iter_mut().zip(row.as_chunks::<8>().0) {
+                    *sum += f32x8::from_slice(simd, lanes) * factor;
+                }
             }
         }
-        for (totals, sum) in self.0[top..].iter_mut().zip(sums) {
-            totals[left..].iter_mut().zip(sum.as_slice()).for_each(|(t, &s)| *t += f64::from(s));
+        for (totals, sums) in self.0[top..].iter_mut().zip(sums) {
+            for (totals, sum) in totals.as_chunks_mut::<8>().0.iter_mut().zip(sums) {
+                totals.iter_mut().zip(sum.as_slice()).for_each(|(t, &s)| *t += f64::from(s));
+            }
         }
     }
 
