@@ -24,11 +24,11 @@ pub(super) fn compare(count: usize) -> Result<(Table, String), Error> {
         Ok(coverage.reached())
     };
     let (mut least, mut most) = (usize::MAX, 0);
-    for taste @ InterestingnessWeights { novelty, variety, applicability, parsimony } in
+    for weights @ InterestingnessWeights { novelty, variety, applicability, parsimony } in
         InterestingnessWeights::TEAM
     {
         let alone =
-            reach(format!("One: {novelty}, {variety}, {applicability}, {parsimony}"), &[taste])?;
+            reach(format!("One: {novelty}, {variety}, {applicability}, {parsimony}"), &[weights])?;
         (least, most) = (least.min(alone), most.max(alone));
     }
     let team = reach("All three".into(), &InterestingnessWeights::TEAM)?;
