@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use control::Monitor;
+use numerics::magnitude;
 
 use crate::Error;
 use crate::cycle::Cycle;
@@ -82,11 +83,6 @@ pub(crate) fn latest(known: Range<usize>, season: usize) -> Range<usize> {
 pub(crate) fn exponent(raw: &[f64]) -> i32 {
     let sizes: Vec<_> = raw.iter().map(|value| value.abs()).collect();
     metrics::mean(&sizes).filter(|&size| size > 0.0).map_or(0, magnitude).clamp(-300, 300)
-}
-
-/// The power of ten of a positive number's first digit.
-pub(crate) fn magnitude(size: f64) -> i32 {
-    libm::log10(size).floor() as i32
 }
 
 /// From a table, since every guard needs one for each input that it reads.

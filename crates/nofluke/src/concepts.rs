@@ -153,7 +153,7 @@ fn read(
     let target = target(question).map(|name| sheet.find("--target", &name)).transpose()?;
     let kept = keep.iter().map(|name| sheet.find("--keep", name)).collect::<Result<Vec<_>, _>>()?;
     let entities = concept_former::Table::new(&sheet.frame, entity, target, &kept)
-        .map_err(|error| located(error, table, &sheet))?;
+        .map_err(|error| located(error, &sheet))?;
     if let Some(at) = target {
         *question = Some(Question::Target(sheet.frame.columns[at].name.clone()));
     }
@@ -207,42 +207,42 @@ fn control(
     concept_former::random_control(count, &small).map(Some)
 }
 
-fn located(error: concept_former::Error, table: &Table, sheet: &Sheet) -> Error {
+fn located(error: concept_former::Error, sheet: &Sheet) -> Error {
     match error.row() {
         Some(row) => Error::at(sheet.place(row), error),
-        None => table.error(error),
+        None => Error::at(sheet.name(), error),
     }
 }
 
 /// Gives each entity of a table the category that a saved explanation puts it in.
 pub(crate) fn apply(
     classifier: &Classifier,
-    (table, sheet): (&Table, &Sheet),
+    sheet: &Sheet,
     columns: &Columns,
 ) -> Result<Categories, Error> {
     let classified = if classifier.domain().table().is_some() {
         let entity = columns.id.as_ref().map(|name| sheet.find("--id", name)).transpose()?;
         classifier.classify_table(&sheet.frame, entity)
     } else {
-        let at = integer_column(table, sheet, columns.column.as_deref())?;
+        let at = integer_column(sheet, columns.column.as_deref())?;
         let names = (0..).map(|row| sheet.frame.columns[at].cells.text(row).into_owned());
         let categories = classifier.classify_integers(sheet.numbers(at)?);
         categories.map(|all| all.into_iter().zip(names).map(|(own, name)| (name, own)).collect())
     };
-    let classified = classified.map_err(|error| located(error, table, sheet))?;
+    let classified = classified.map_err(|error| located(error, sheet))?;
     let (entities, predictions) =
         classified.into_iter().map(|(name, category)| (name, category.map(String::from))).unzip();
     Ok(Categories { definition: classifier.text(), entities, predictions })
 }
 
-fn integer_column(table: &Table, sheet: &Sheet, name: Option<&str>) -> Result<usize, Error> {
+fn integer_column(sheet: &Sheet, name: Option<&str>) -> Result<usize, Error> {
     let columns = &sheet.frame.columns;
     match (name, &Vec::from_iter((0..columns.len()).filter(|&at| sheet.is_numeric(at)))[..]) {
         (Some(name), _) => Ok(sheet.find("--column", name)?),
         (None, &[only]) => Ok(only),
         _ => {
             let names = columns.iter().map(|column| column.name.clone()).collect();
-            Err(table.error(ErrorKind::AmbiguousIntegers(names)))
+            Err(Error::at(sheet.name(), ErrorKind::AmbiguousIntegers(names)))
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::{Columns, Error, ErrorKind, Outcome, Skipped, Table};
 const SHOWN: usize = 5;
 
 pub(crate) struct Job<'a> {
-    pub(crate) monitor: &'a Monitor,
+    monitor: &'a Monitor,
     notes: Vec<Note>,
     skipped: Vec<Skipped>,
     has_unstarted_series: bool,

@@ -8,7 +8,7 @@ pub type Bits = Vec<u64>;
 
 /// The words that a set of `length` bits takes.
 pub fn words(length: usize) -> usize {
-    length.div_ceil(64)
+    length.div_ceil(WORD)
 }
 
 /// The set of the places whose flags are true.
@@ -16,7 +16,9 @@ pub fn collect(flags: impl IntoIterator<Item = bool>) -> Bits {
     let mut flags = flags.into_iter().peekable();
     let mut bits = Vec::new();
     while flags.peek().is_some() {
-        bits.push((0..64).zip(&mut flags).fold(0, |word, (at, flag)| word | u64::from(flag) << at));
+        bits.push(
+            (0..WORD).zip(&mut flags).fold(0, |word, (at, flag)| word | u64::from(flag) << at),
+        );
     }
     bits
 }
@@ -24,13 +26,13 @@ pub fn collect(flags: impl IntoIterator<Item = bool>) -> Bits {
 /// Whether a place is in the set.
 #[inline]
 pub fn get(bits: &[u64], at: usize) -> bool {
-    bits[at / 64] >> (at % 64) & 1 == 1
+    bits[at / WORD] >> (at % WORD) & 1 == 1
 }
 
 /// Puts a place in the set.
 #[inline]
 pub fn set(bits: &mut [u64], at: usize) {
-    bits[at / 64] |= 1 << (at % 64);
+    bits[at / WORD] |= 1 << (at % WORD);
 }
 
 /// How many places are in the set.
@@ -45,7 +47,7 @@ pub fn for_each(bits: &[u64], mut visit: impl FnMut(usize)) {
     for (index, &word) in bits.iter().enumerate() {
         let mut rest = word;
         while rest != 0 {
-            visit(index * 64 + rest.trailing_zeros() as usize);
+            visit(index * WORD + rest.trailing_zeros() as usize);
             rest &= rest - 1;
         }
     }
@@ -54,16 +56,16 @@ pub fn for_each(bits: &[u64], mut visit: impl FnMut(usize)) {
 /// The `length` bits from `start`, where `length` is from 1 to 64.
 #[inline]
 pub fn field(bits: &[u64], start: usize, length: usize) -> u64 {
-    let (index, shift) = (start / 64, start % 64);
-    let high = if shift + length > 64 { bits[index + 1] << (64 - shift) } else { 0 };
-    (bits[index] >> shift | high) & u64::MAX >> (64 - length)
+    let (index, shift) = (start / WORD, start % WORD);
+    let high = if shift + length > WORD { bits[index + 1] << (WORD - shift) } else { 0 };
+    (bits[index] >> shift | high) & u64::MAX >> (WORD - length)
 }
 
 /// Complements a set of `length` bits.
 pub fn negate(bits: &mut [u64], length: usize) {
     bits.iter_mut().for_each(|word| *word = !*word);
     if let Some(last) = bits.last_mut() {
-        *last &= u64::MAX >> (length.wrapping_neg() % 64);
+        *last &= u64::MAX >> (length.wrapping_neg() % WORD);
     }
 }
 

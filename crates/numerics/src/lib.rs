@@ -15,3 +15,8 @@ pub use sums::{dot, sum_pairs};
 pub fn round_to_digits(value: f64, digits: usize) -> f64 {
     format!("{value:.*e}", digits.saturating_sub(1)).parse().expect("a float prints as one")
 }
+
+/// The power of ten of a number's first digit.
+pub fn magnitude(value: f64) -> i32 {
+    libm::log10(value.abs()).floor() as i32
+}

@@ -1,7 +1,7 @@
 //! Result files, checked before the work and written whole after it.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Metadata, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 #[cfg(unix)]
 use std::os::unix::fs::MetadataExt;
@@ -23,7 +23,7 @@ pub struct Output {
     path: PathBuf,
     target: Target,
     /// The file that it replaces or stands in for, whose owner and permissions it takes.
-    earlier: Option<Metadata>,
+    earlier: PathBuf,
 }
 
 impl Output {
@@ -41,7 +41,7 @@ impl Output {
         if let Target::File(file) = &target {
             probe(file).map_err(unwritable)?;
         }
-        Ok(Self { path: name.to_owned(), target, earlier: path.metadata().ok() })
+        Ok(Self { path: name.to_owned(), target, earlier: path.to_owned() })
     }
 
     /// What messages call it.
@@ -89,7 +89,7 @@ impl Output {
             Target::Stream(path) => {
                 OpenOptions::new().append(true).open(path).and_then(|out| buffered(out, contents))
             }
-            Target::File(path) => replace(path, self.earlier.as_ref(), contents),
+            Target::File(path) => replace(path, &self.earlier, contents),
         };
         written.map_err(|cause| Error::new(&self.path, Fault::Unwritable(cause)))
     }
@@ -126,11 +126,11 @@ fn probe(path: &Path) -> io::Result<()> {
 
 fn replace(
     path: &Path,
-    earlier: Option<&Metadata>,
+    earlier: &Path,
     contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     with_temporary(path, |file, temporary| {
-        if let Some(old) = earlier {
+        if let Ok(old) = earlier.metadata() {
             // Only root may give a file away, and only root would otherwise take it from its owner.
             #[cfg(unix)]
             let _ = std::os::unix::fs::fchown(&file, Some(old.uid()), Some(old.gid()));

@@ -29,8 +29,10 @@ impl<'a> Categories<'a> {
 
     /// Each category's rule against all the others, if it has one and there is time to find it.
     pub(super) fn alone(&self, limits: Limits) -> Vec<Option<Literal>> {
-        let in_time = || (!self.learner.monitor.is_overdue()).then_some(());
-        let rule = |own| in_time().and_then(|()| self.rule(own, &self.labelled, limits));
+        let rule = |own| match self.learner.monitor.is_overdue() {
+            true => None,
+            false => self.rule(own, &self.labelled, limits),
+        };
         self.members.par_iter().map(rule).collect()
     }
 

@@ -64,7 +64,7 @@ impl Job<'_> {
         backtests
     }
 
-    /// Machines learned from each series's values up to its `end`.
+    /// Machines learned from each series' values up to its `end`.
     fn shared(
         &self,
         all_prepared: &[PreparedSeries],

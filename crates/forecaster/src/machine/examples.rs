@@ -9,7 +9,7 @@ use super::inputs::{Input, MAX_INPUTS};
 use super::past::Past;
 use super::regression::{Row, TARGET};
 use super::training_window::TrainingWindow;
-use crate::history::{magnitude, power_of_ten};
+use crate::history::power_of_ten;
 
 /// About how many runs the examples are cut into for sampling, and the fewest examples in one.
 const RUNS: (usize, usize) = (300, 16);
@@ -66,8 +66,10 @@ impl Examples {
         let standards: Vec<_> =
             (0..features.inputs.len()).map(|input| standard(&inputs, input)).collect();
         // Guards see two or three digits of each input's spread.
-        features.exponents =
-            standards.iter().map(|standard| magnitude(standard.deviation / 30.0)).collect();
+        features.exponents = standards
+            .iter()
+            .map(|standard| numerics::magnitude(standard.deviation / 30.0))
+            .collect();
         let rows = inputs.iter().map(|inputs| standardised(inputs, &standards)).collect();
         Some(Self { features, inputs, standards, rows, changes, steps, distance })
     }

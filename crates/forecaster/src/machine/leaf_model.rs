@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::examples::Examples;
 use super::regression::{self, Coefficients, Row, TARGET, WIDTH};
-use crate::history::{magnitude, power_of_ten};
+use crate::history::power_of_ten;
 
 /// A linear function of the inputs. It is the change itself, or the distance that a belief gives a
 /// direction to.
@@ -80,7 +80,7 @@ impl LeafModel {
     /// Each term is rounded to a thousandth or so of a typical move.
     pub(super) fn signed(fit: &Coefficients, examples: &Examples) -> Self {
         let rounded = |value: f64, scale: f64| {
-            let unit = power_of_ten(magnitude(examples.distance / scale / 300.0));
+            let unit = power_of_ten(numerics::magnitude(examples.distance / scale / 300.0));
             (value / unit).round() * unit
         };
         let (mut constant, mut coefficients) = (fit[0] * examples.distance, Vec::new());

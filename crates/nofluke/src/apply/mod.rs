@@ -58,7 +58,7 @@ pub fn apply(
         }
         Kind::Explanation { classifier, .. } => {
             let sheet = job.read_frame(table)?;
-            Applied::Concepts(concepts::apply(classifier, (table, &sheet), &options.columns)?)
+            Applied::Concepts(concepts::apply(classifier, &sheet, &options.columns)?)
         }
         Kind::Theory(_) => return Err(ErrorKind::NoExplanation.into()),
     };

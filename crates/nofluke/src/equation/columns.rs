@@ -8,7 +8,7 @@ use table_io::Sheet;
 use super::roles::{follows_as_error, is_error_among, is_serial, varies};
 use super::{Labels, Options};
 use crate::error::require;
-use crate::{Error, ErrorKind, Table};
+use crate::{Error, ErrorKind};
 
 /// What is said of the measurement error.
 #[derive(Debug, Clone, PartialEq)]
@@ -73,7 +73,6 @@ impl Numeric {
 }
 
 pub(super) struct Selection<'a> {
-    table: &'a Table,
     sheet: &'a Sheet,
     target: usize,
     inputs: Vec<usize>,
@@ -81,19 +80,17 @@ pub(super) struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub(super) fn new(
-        table: &'a Table,
-        sheet: &'a Sheet,
-        options: &Options,
-    ) -> Result<Self, Error> {
-        check_width(table, options.inputs.len())?;
+    pub(super) fn new(sheet: &'a Sheet, options: &Options) -> Result<Self, Error> {
+        check_width(sheet, options.inputs.len())?;
         let stated = options.sigma.as_ref().map(|text| Stated::parse(text, sheet)).transpose()?;
         let named = options.inputs.iter().map(|input| sheet.find("--inputs", input.trim()));
         let named = named.collect::<Result<BTreeSet<_>, _>>()?;
         let numeric = Numeric::new(sheet, stated.as_ref());
         let target = match &options.target {
             Some(target) => sheet.find("--target", target)?,
-            None => numeric.usual_target(sheet, &named).ok_or(table.error(ErrorKind::NoTarget))?,
+            None => numeric
+                .usual_target(sheet, &named)
+                .ok_or(Error::at(sheet.name(), ErrorKind::NoTarget))?,
         };
         let own_error = numeric.error_of(sheet, target, &named);
         let error = stated.or(own_error.map(Stated::Column)).unwrap_or(Stated::Nothing);
@@ -112,9 +109,9 @@ impl<'a> Selection<'a> {
             false => Vec::from_iter(named),
         };
         if inputs.is_empty() && options.form.is_none() {
-            return Err(table.error(ErrorKind::NoInputs { target: name.clone() }));
+            return Err(Error::at(sheet.name(), ErrorKind::NoInputs { target: name.clone() }));
         }
-        Ok(Self { table, sheet, target, inputs, error })
+        Ok(Self { sheet, target, inputs, error })
     }
 
     fn name(&self, column: usize) -> String {
@@ -156,7 +153,7 @@ impl<'a> Selection<'a> {
 
     /// The rows that have a value in every column that is used.
     pub(super) fn complete_rows(&self) -> Result<Vec<usize>, Error> {
-        check_width(self.table, self.inputs.len())?;
+        check_width(self.sheet, self.inputs.len())?;
         let errors = if let Stated::Column(column) = self.error { Some(column) } else { None };
         let mut rows: Vec<_> = (0..self.sheet.frame.rows()).collect();
         for column in self.inputs.iter().copied().chain([self.target]).chain(errors) {
@@ -164,7 +161,10 @@ impl<'a> Selection<'a> {
             rows.retain(|&row| !numbers[row].is_nan());
             if rows.len() < MIN_ROWS && rows.len() < before {
                 let (column, complete) = (self.name(column), rows.len());
-                return Err(self.table.error(ErrorKind::Incomplete { column, complete }));
+                return Err(Error::at(
+                    self.sheet.name(),
+                    ErrorKind::Incomplete { column, complete },
+                ));
             }
         }
         Ok(rows)
@@ -188,11 +188,15 @@ impl<'a> Selection<'a> {
             Unusable::Sigma { row: None, .. } => {
                 ErrorKind::Option(format!("--sigma: {error}")).into()
             }
-            _ => self.table.error(error),
+            _ => Error::at(self.sheet.name(), error),
         })
     }
 }
 
-fn check_width(table: &Table, inputs: usize) -> Result<(), Error> {
-    if inputs <= MAX_COLUMNS { Ok(()) } else { Err(table.error(Unusable::TooManyColumns(inputs))) }
+fn check_width(sheet: &Sheet, inputs: usize) -> Result<(), Error> {
+    if inputs <= MAX_COLUMNS {
+        Ok(())
+    } else {
+        Err(Error::at(sheet.name(), Unusable::TooManyColumns(inputs)))
+    }
 }

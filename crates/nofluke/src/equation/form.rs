@@ -29,8 +29,8 @@ impl Form {
         let Parsed { formula, .. } = self.parse(selection)?;
         selection.keep_complete_or(|place| formula.uses(place));
         let Parsed { formula, constants } = self.parse(selection)?;
+        let all = constants.join(", ");
         for (name, _) in &self.start {
-            let all = constants.join(", ");
             require(
                 constants.contains(name),
                 format_args!("--start names {name:?}, but the constants of --form are: {all}"),

@@ -42,7 +42,7 @@ pub fn equation(
 ) -> Result<Outcome<Fitted>, Error> {
     let mut job = Job::new(monitor);
     let sheet = job.read_frame(table)?;
-    let mut selection = Selection::new(table, &sheet, options)?;
+    let mut selection = Selection::new(&sheet, options)?;
     let bound = options.form.as_ref().map(|form| form.bind(&mut selection)).transpose()?;
     let complete = selection.complete_rows()?;
     job.note(Note::Remark(selection.describe()));

@@ -149,18 +149,16 @@ impl Concepts {
 
     /// The model, to save or to apply: the explanation if there is one, and otherwise the theory.
     pub fn model(&self) -> Saved {
-        let model =
-            match self.explanation.as_ref().map(|own| &own.classifier).or(self.earlier.as_ref()) {
-                None => Model::Theory(self.theory.clone()),
-                Some(classifier) => {
-                    let theory =
-                        match self.formation.clone().filter(|_| self.ending != Ending::CutShort) {
-                            Some(formation) => TheorySource::Repeatable(formation),
-                            None => TheorySource::Kept(self.theory.clone().into()),
-                        };
-                    Model::Explanation { classifier: classifier.clone(), theory }
-                }
-            };
+        let classifier = self.explanation.as_ref().map(|own| &own.classifier);
+        let formation = self.formation.clone().filter(|_| self.ending != Ending::CutShort);
+        let kept = || TheorySource::Kept(self.theory.clone().into());
+        let model = match classifier.or(self.earlier.as_ref()).cloned() {
+            None => Model::Theory(self.theory.clone()),
+            Some(classifier) => {
+                let theory = formation.map_or_else(kept, TheorySource::Repeatable);
+                Model::Explanation { classifier, theory }
+            }
+        };
         Saved { column: self.target.clone().unwrap_or_default(), time: None, id: None, model }
     }
 }

@@ -2,6 +2,7 @@
 
 use equation_finder::{Constant, Equation};
 use formula::{Formula, Names, Style};
+use numerics::magnitude;
 use wording::{first_few, rounded};
 
 /// The most significant digits that are shown of a constant.
@@ -62,10 +63,6 @@ impl Labels {
     pub fn numbered(&self, letter: char, slot: usize) -> String {
         self.unclaimed(format!("{letter}{}", slot + 1))
     }
-}
-
-fn magnitude(value: f64) -> i32 {
-    libm::log10(value.abs()).floor() as i32
 }
 
 /// A constant down to the second digit of its error, or further if rounding would spoil the fit.

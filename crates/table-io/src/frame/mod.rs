@@ -86,7 +86,12 @@ impl Sheet {
 
     /// Where a row is, for a message.
     pub fn place(&self, row: usize) -> String {
-        format!("{}: {} {}", self.path.display(), self.unit, self.line(row))
+        format!("{}: {} {}", self.name(), self.unit, self.line(row))
+    }
+
+    /// What messages call the table.
+    pub fn name(&self) -> impl std::fmt::Display {
+        self.path.display()
     }
 }
 

@@ -8,6 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
+use equation_finder::LARGEST;
 use nofluke::Monitor;
 use nofluke::experiment::Variable;
 use serde_json::Value;
@@ -107,10 +108,10 @@ impl Running {
                 }
             }
         };
-        let value = answer.parse().ok().filter(|value: &f64| value.abs() <= 1e100);
+        let value = answer.parse().ok().filter(|value: &f64| value.abs() <= LARGEST);
         value.with_context(|| {
             format!(
-                "it answered {answer:?}, which is not a number within ±1e100; mend it, or narrow --vary"
+                "it answered {answer:?}, which is not a number within ±{LARGEST:e}; mend it, or narrow --vary"
             )
         })
     }
