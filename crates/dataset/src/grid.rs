@@ -7,6 +7,8 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Span};
 
+const DAYS_A_YEAR: f64 = 365.2425;
+
 /// Evenly spaced times without end. `Display` names the step in words.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Grid {
@@ -90,11 +92,22 @@ impl Grid {
 
     /// The steps in a year, where the step is from a day to a fortnight.
     pub fn steps_a_year(&self) -> Option<f64> {
-        const DAYS: f64 = 365.2425;
         match *self {
-            Self::Days { step: step @ ..=14, .. } => Some(DAYS / f64::from(step)),
-            Self::Weekdays { .. } => Some(DAYS * 5.0 / 7.0),
+            Self::Days { step: step @ ..=14, .. } => Some(DAYS_A_YEAR / f64::from(step)),
+            Self::Weekdays { .. } => Some(DAYS_A_YEAR * 5.0 / 7.0),
             _ => None,
+        }
+    }
+
+    /// The step between times, if there are any: in days, or as a plain number.
+    pub fn spacing(&self) -> Option<f64> {
+        match *self {
+            Self::Rows => None,
+            Self::Numbers { step, .. } => Some(step),
+            Self::Clock { step, .. } => Some(step.as_secs_f64() / 86_400.0),
+            Self::Days { step, .. } => Some(step.into()),
+            Self::Weekdays { .. } => Some(1.0),
+            Self::Months { step, .. } => Some(f64::from(step) * DAYS_A_YEAR / 12.0),
         }
     }
 

@@ -1,7 +1,6 @@
 //! How far the truth may lie from a forecast.
 
 use metrics::Sample;
-use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 /// The two shares through whose quantiles the errors' distribution is drawn.
@@ -12,7 +11,7 @@ const PRIOR_SHAPE: [f64; 2] = [1.6, 2.75];
 const SHAPE_PRIOR: f64 = 60.0;
 /// An unseen point's mean error in error scales, before any evidence, and the errors that it counts
 /// as.
-const PRIOR_SIZE: (f64, f64) = (1.2, 4.0);
+const PRIOR_SIZE: (f64, f64) = (0.88, 10.0);
 
 /// Errors past this many error scales count no more. The first jump of a quiet series can be
 /// millions.
@@ -62,6 +61,11 @@ impl Calibration {
         Self { scales: sizes.iter().map(|size| size * scale).collect(), tail }
     }
 
+    pub(crate) fn times(mut self, factor: f64) -> Self {
+        self.scales.iter_mut().for_each(|scale| *scale *= factor);
+        self
+    }
+
     pub(crate) fn is_valid(&self) -> bool {
         (1..=crate::backtest::MAX_STEPS).contains(&self.scales.len()) && self.tail > 0.0
     }
@@ -79,103 +83,6 @@ impl Calibration {
     }
 }
 
-fn hazard(share: f64) -> f64 {
+pub(crate) fn hazard(share: f64) -> f64 {
     -libm::log1p(-share)
-}
-
-/// The forecast past the last value, with its uncertainty. Steps count from 0.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Forecast {
-    /// The place on the series' grid of the first step.
-    pub start: usize,
-    /// The forecast for each step.
-    pub values: Vec<f64>,
-    pub(crate) last: f64,
-    /// How often the last value has been followed by itself, as a count of zero often is.
-    pub(crate) stickiness: f64,
-    pub(crate) spreads: Vec<f64>,
-    pub(crate) tail: f64,
-    /// The least possible value.
-    pub(crate) floor: f64,
-}
-
-impl Forecast {
-    /// The band that should hold the value at `step` with this chance.
-    pub fn band(&self, step: usize, chance: f64) -> [f64; 2] {
-        let reach = self.spreads[step] * libm::pow(hazard(chance), self.tail);
-        [(self.values[step] - reach).max(self.floor), self.values[step] + reach]
-    }
-
-    /// The chance that the value at `step` is above the last one observed.
-    pub fn p_up(&self, step: usize) -> f64 {
-        let (rise, spread) = (self.values[step] - self.last, self.spreads[step]);
-        if spread == 0.0 {
-            return f64::from(rise > 0.0);
-        }
-        let beyond = 0.5 * libm::exp(-libm::pow(rise.abs() / spread, 1.0 / self.tail));
-        // A forecast within its spread of a sticky value mostly stands for that value itself.
-        let stays = if rise.abs() < spread { self.stickiness } else { 0.0 };
-        (1.0 - stays) * if rise > 0.0 { 1.0 - beyond } else { beyond }
-    }
-
-    /// The usual size of an error one step ahead.
-    pub fn spread(&self) -> f64 {
-        self.spreads[0]
-    }
-
-    /// One possible future. Each step adds an error like the first step's to as much of the error
-    /// so far as keeps the spread right.
-    pub fn path(&self, rng: &mut impl Rng) -> Vec<f64> {
-        let (mut error, mut before) = (0.0, f64::INFINITY);
-        let step = |(value, &spread): (&f64, &f64)| {
-            let fresh = spread.min(self.spreads[0]);
-            let kept = ((spread - fresh) / before * ((spread + fresh) / before)).sqrt();
-            let shock = fresh * libm::pow(hazard(rng.random()), self.tail);
-            error = kept * error + if rng.random() { shock } else { -shock };
-            before = spread.max(f64::MIN_POSITIVE);
-            (value + error).max(self.floor)
-        };
-        self.values.iter().zip(&self.spreads).map(step).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Calibrated on the exact quantiles of a Laplace distribution of mean size 2.
-    fn laplace() -> Forecast {
-        let errors: Vec<_> =
-            (0..20_000).map(|i| (1, 2.0 * hazard(f64::from(i) / 20_000.0))).collect();
-        let calibration = Calibration::new(&errors, 1, 100);
-        let (spreads, values) = (calibration.spreads(&[1.0], 4), vec![10.0; 4]);
-        Forecast {
-            start: 0,
-            values,
-            last: 8.0,
-            stickiness: 0.0,
-            spreads,
-            tail: calibration.tail,
-            floor: 0.0,
-        }
-    }
-
-    #[test]
-    fn bands_and_chances_match_laplaces_distribution() {
-        let forecast = laplace();
-        assert!((forecast.band(0, 0.9)[1] - (10.0 + 2.0 * std::f64::consts::LN_10)).abs() < 0.02);
-        assert!((forecast.p_up(0) - (1.0 - 0.5 / std::f64::consts::E)).abs() < 0.005);
-        assert_eq!(forecast.band(3, 0.99)[0], 0.0);
-    }
-
-    #[test]
-    fn sampled_paths_fill_the_bands() {
-        let (forecast, rng) = (laplace(), &mut evo_engine::stream(0, 0, 0));
-        for (step, tolerance) in [(0, 0.02), (3, 0.06)] {
-            let [low, high] = forecast.band(step, 0.8);
-            let inside =
-                (0..5000).filter(|_| (low..=high).contains(&forecast.path(rng)[step])).count();
-            assert!((inside as f64 / 5000.0 - 0.8).abs() < tolerance, "{inside}");
-        }
-    }
 }

@@ -9,12 +9,17 @@ use crate::component::{Component, Ensemble};
 use crate::cycle::Cycle;
 use crate::error_scale::ErrorScale;
 use crate::history::{self, History, power_of_ten};
-use crate::{Error, Season};
+use crate::{Error, Screening, Season};
 
 /// The longest season that a saved model may have.
 const MAX_SEASON: usize = 1 << 24;
 /// The values that it takes for a series' own errors to replace those of the fitted series.
 const SETTLED: usize = 100;
+/// How many times smaller or larger than all the fitted values a series' typical value may be.
+const MAX_STRETCH: f64 = 5.0;
+/// Where no error has been seen yet, the error scale is this share of the last value, over the
+/// number of values.
+const UNSEEN_ERROR: f64 = 0.1;
 
 /// What is saved of one series' [`Forecaster`](crate::Forecaster): all but the machines that it
 /// shares with other series.
@@ -35,6 +40,10 @@ pub struct Blend {
     pub(crate) error_scales: Vec<f64>,
     /// Values are divided by 10 to this power.
     pub(crate) exponent: i32,
+    /// The sizes of the fitted values, from small to largest.
+    pub(crate) sizes: [f64; 2],
+    /// Whether a series is screened and mended before it is forecast.
+    pub(crate) screens: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -100,10 +109,10 @@ impl Blend {
         let (kind, name, regimes) = match *component {
             Component::Classical(ref model) => (model.kind(), model.describe(), Vec::new()),
             Component::Own { machine: ref own, adjusted } => {
-                machine("evolved machine", adjusted, own.lines(self.exponent))
+                machine("piecewise-linear autoregression", adjusted, own.lines(self.exponent))
             }
             Component::Shared { adjusted } => {
-                machine("machines learned across all the series", adjusted, Vec::new())
+                machine("autoregressions learned across the series", adjusted, Vec::new())
             }
         };
         Part { weight: f64::from(*percent) / 100.0, kind, name, regimes }
@@ -113,10 +122,34 @@ impl Blend {
     pub(crate) fn measure(&self, history: &History) -> (usize, Vec<f64>) {
         let (known, steps) = (history.len(), self.calibration.scales.len());
         let observed = history.observed.iter().filter(|&&observed| observed).count();
-        (
-            observed,
-            ErrorScale::new(history, self.scale_model.as_ref(), known, steps).sizes().collect(),
-        )
+        let last = history.values[known - 1].abs();
+        let unseen = UNSEEN_ERROR * if last > 0.0 { last } else { 1.0 } / observed as f64;
+        let is_constant = history.values.iter().all(|&value| value == history.values[0]);
+        let scale = ErrorScale::new(history, self.scale_model.as_ref(), known, steps);
+        let sizes = scale.sizes().zip(1..).map(|(size, step)| match is_constant {
+            true => unseen * f64::from(step).sqrt(),
+            false => size,
+        });
+        (observed, sizes.collect())
+    }
+
+    /// Refuses `series` if its values are of another order of size than those that were fitted.
+    pub(crate) fn check_scale(&self, series: &[f64]) -> Result<(), Error> {
+        let (sizes, [small, largest]) = (history::sizes(series), self.sizes);
+        match sizes.mean() {
+            Some(size) if size * MAX_STRETCH < small || size / MAX_STRETCH > largest => {
+                Err(Error::OtherScale { size, fitted: power_of_ten(self.exponent) })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn screen(&self, series: &[f64]) -> Result<Screening, Error> {
+        let places = history::latest(history::known(series)?, self.season.length);
+        Ok(match self.screens {
+            true => Screening::new(series, places, self.season.length),
+            false => Screening::default(),
+        })
     }
 
     /// A few rows say little about errors, so the fitted series' error scales stand in.

@@ -85,6 +85,11 @@ pub(crate) fn exponent(raw: &[f64]) -> i32 {
     metrics::mean(&sizes).filter(|&size| size > 0.0).map_or(0, magnitude).clamp(-300, 300)
 }
 
+/// The sizes of the values that are not zero.
+pub(crate) fn sizes(raw: &[f64]) -> metrics::Sample {
+    raw.iter().filter(|&&value| value != 0.0).map(|value| value.abs()).collect()
+}
+
 /// From a table, since every guard needs one for each input that it reads.
 pub(crate) fn power_of_ten(exponent: i32) -> f64 {
     const MOST: i32 = 307;

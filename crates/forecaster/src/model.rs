@@ -2,8 +2,8 @@
 
 use crate::blend::{Aligned, Blend, Part, Term};
 use crate::component::{Component, Cursor, Ensemble};
-use crate::history::power_of_ten;
-use crate::{Error, Forecast, Season};
+use crate::history::{self, power_of_ten};
+use crate::{Error, Forecast, Screening, Season};
 
 /// The blend that was fitted to one series, with any machines that it shares with others.
 #[derive(Debug, Clone, PartialEq)]
@@ -18,17 +18,22 @@ impl Forecaster {
         blend.is_valid(&shared).then_some(Self { blend, shared }).ok_or(Error::Invalid)
     }
 
-    /// Keeps the error scales of the `series` that was fitted, and forecasts it.
+    /// Keeps the sizes and error scales of the `series` that was fitted, and forecasts it.
     pub(crate) fn fitted_to(
         series: &[f64],
+        screening: Screening,
         mut blend: Blend,
         shared: Ensemble,
         horizon: usize,
     ) -> Result<(Self, Forecast), Error> {
-        let aligned = blend.align(series, 0)?;
+        let mended = screening.mend(series);
+        let (aligned, sizes) = (blend.align(&mended, 0)?, history::sizes(&mended));
+        blend.sizes =
+            [sizes.quantile(0.05).unwrap_or(0.0), sizes.quantile(1.0).unwrap_or(f64::MAX)];
         (blend.fitted_values, blend.error_scales) = blend.measure(&aligned.history);
         let model = Self { blend, shared };
-        let forecast = model.look_ahead(series, aligned, &model.blend.error_scales, horizon);
+        let forecast =
+            model.look_ahead(series, screening, aligned, &model.blend.error_scales, horizon);
         Ok((model, forecast))
     }
 
@@ -60,9 +65,12 @@ impl Forecaster {
         shift: isize,
         horizon: usize,
     ) -> Result<Forecast, Error> {
-        let aligned = self.blend.align(series, shift)?;
+        let screening = self.blend.screen(series)?;
+        let mended = screening.mend(series);
+        self.blend.check_scale(&mended)?;
+        let aligned = self.blend.align(&mended, shift)?;
         let error_scales = self.blend.scales_after(&aligned.history);
-        Ok(self.look_ahead(series, aligned, &error_scales, horizon))
+        Ok(self.look_ahead(series, screening, aligned, &error_scales, horizon))
     }
 
     /// For each row, the forecast from the rows before it, or NaN where there are none.
@@ -98,6 +106,7 @@ impl Forecaster {
     fn look_ahead(
         &self,
         series: &[f64],
+        screening: Screening,
         Aligned { history, first, since_origin, floor }: Aligned,
         error_scales: &[f64],
         horizon: usize,
@@ -108,7 +117,8 @@ impl Forecaster {
         let start = known.saturating_add_signed(first);
         let last = series[start - 1];
         // Scaling there and back must not move a series that never moves.
-        let values = match series.iter().all(|&value| value == last || value.is_nan()) {
+        let is_constant = series.iter().all(|&value| value == last || value.is_nan());
+        let values = match is_constant || screening.stopped.is_some() {
             true => vec![last; horizon],
             false => self.weighted_mean(&mut cursor, since_origin + known as isize, horizon, floor),
         };
@@ -121,6 +131,7 @@ impl Forecaster {
         Forecast {
             start,
             values,
+            screening,
             last,
             stickiness,
             spreads,

@@ -1,5 +1,6 @@
 //! Finding the length of a series' season.
 
+use numerics::NormalEquations;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +12,8 @@ const LIKELY: f64 = 2.0;
 const CERTAIN: f64 = 4.5;
 /// With fewer cycles than this, a wandering one can keep time by chance, so more is asked.
 const CYCLES: usize = 8;
+/// The lengths that get the slower, exact test.
+const SHORTLIST: usize = 6;
 /// The mean score that one season must reach over many series to be taken for all of them.
 const COMMON: f64 = 1.0;
 
@@ -38,25 +41,39 @@ pub enum SeasonSource {
 /// The strongest season that these series share, if any is strong enough. `calendar` has the
 /// lengths that their dates suggest.
 pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
-    let strongest = |all: &[Vec<f64>], lengths: &mut dyn Iterator<Item = usize>, bar: f64| {
-        let mean_score = |length| {
-            metrics::mean(&all.iter().map(|moves| score(moves, length)).collect::<Vec<_>>())
-        };
-        let bar = (bar / (all.len() as f64).sqrt()).max(if all.len() > 1 { COMMON } else { 0.0 });
-        let scored = lengths.filter_map(|length| Some((length, mean_score(length)?)));
-        scored.filter(|scored| scored.1 > bar).max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
-    };
     let moves: Vec<_> = series.iter().map(|values| clipped_moves(values)).collect();
-    if let Some(length) = strongest(&moves, &mut calendar.iter().copied(), LIKELY) {
+    let bar = |alone: f64| match series.len() {
+        1 => alone,
+        count => (alone / (count as f64).sqrt()).max(COMMON),
+    };
+    if let [(length, score), ..] = ranked(&moves, calendar.iter().copied(), score)[..]
+        && score > bar(LIKELY)
+    {
         return Some(Season { length, source: SeasonSource::Dates });
     }
     let longest = moves.iter().map(Vec::len).max()? / 3;
     let surprises: Vec<_> = moves.iter().map(|moves| whitened(moves)).collect();
-    let length = strongest(&surprises, &mut (2..=longest.min(LONGEST)), CERTAIN)?;
-    let is_sure =
-        |moves: &Vec<f64>| moves.len() >= CYCLES * length || score(moves, length) > 1.5 * CERTAIN;
-    (series.len() > 1 || is_sure(&surprises[0]))
+    let likeliest = ranked(&surprises, 2..=longest.min(LONGEST), score);
+    let shortlist = likeliest.iter().take(SHORTLIST).map(|scored| scored.0);
+    let &(length, score) = ranked(&moves, shortlist, score_beyond_lags).first()?;
+    let has_few_cycles = series.len() == 1 && series[0].len() < CYCLES * length;
+    (score > bar(CERTAIN) * if has_few_cycles { 1.5 } else { 1.0 })
         .then_some(Season { length, source: SeasonSource::Data })
+}
+
+/// Each of `lengths` with its mean score over all the series, best first.
+fn ranked(
+    series: &[Vec<f64>],
+    lengths: impl Iterator<Item = usize>,
+    score: fn(&[f64], usize) -> f64,
+) -> Vec<(usize, f64)> {
+    let scored = |length| {
+        let scores: Vec<_> = series.iter().map(|moves| score(moves, length)).collect();
+        Some((length, metrics::mean(&scores)?))
+    };
+    let mut all: Vec<_> = lengths.filter_map(scored).collect();
+    all.sort_by(|a, b| b.1.total_cmp(&a.1));
+    all
 }
 
 /// The moves about their mean, in mean distances and with the wildest cut back. Missing ones are NaN.
@@ -67,8 +84,7 @@ pub(crate) fn clipped_moves(values: &[f64]) -> Vec<f64> {
     moves.iter().map(|change| ((change - drift) / distance).clamp(-6.0, 6.0)).collect()
 }
 
-/// What two earlier moves do not explain. A cycle that wanders, as the sunspots' does, is explained
-/// by them, and so is not taken for a season.
+/// What two earlier moves do not explain.
 fn whitened(moves: &[f64]) -> Vec<f64> {
     let covariance = |lag: usize| {
         let later = moves.iter().skip(lag);
@@ -102,6 +118,30 @@ pub(crate) fn score(moves: &[f64], length: usize) -> f64 {
     numerics::tail::fisher_score(f, between, within)
 }
 
+/// The same for what the phases add to a regression on the latest moves. A cycle that wanders, as
+/// the sunspots' does, is explained by those moves, and so is not taken for a season.
+fn score_beyond_lags(moves: &[f64], length: usize) -> f64 {
+    const LAGS: usize = 3;
+    let rows = moves.array_windows::<{ LAGS + 1 }>().enumerate();
+    let rows: Vec<_> = rows.filter(|(_, row)| row.iter().all(|change| !change.is_nan())).collect();
+    // Taking each phase's means out of every column is the same as fitting a constant for each.
+    let squared_error = |length: usize| {
+        let mut phases = vec![([0.0; LAGS + 1], 0.0); length];
+        for &(at, row) in &rows {
+            let (sums, count) = &mut phases[at % length];
+            (*sums, *count) = (std::array::from_fn(|lag| sums[lag] + row[lag]), *count + 1.0);
+        }
+        let centred = |&(at, row): &(usize, &[f64; LAGS + 1])| -> [f64; LAGS + 1] {
+            let (sums, count) = &phases[at % length];
+            std::array::from_fn(|lag| row[lag] - sums[lag] / count)
+        };
+        NormalEquations::of(rows.iter().map(centred)).nested_errors(1e-9).last().unwrap_or(f64::NAN)
+    };
+    let (without, with) = (squared_error(1), squared_error(length).max(1e-12));
+    let (between, within) = (length as f64 - 1.0, rows.len() as f64 - (length + LAGS) as f64);
+    numerics::tail::fisher_score((without - with) / between / (with / within), between, within)
+}
+
 #[cfg(test)]
 mod tests {
     use walk_gen::Process;
@@ -119,6 +159,28 @@ mod tests {
         let found = |calendar: &[usize]| find(&[&values], calendar).map(|s| (s.length, s.source));
         assert_eq!(found(&[7, 365]), Some((7, SeasonSource::Dates)));
         assert_eq!(found(&[]), Some((7, SeasonSource::Data)));
+    }
+
+    #[test]
+    fn a_smooth_season_is_found_and_a_wandering_cycle_is_not() {
+        let noise = |index| {
+            let draws = Process::INDEPENDENT.series(96, &mut walk_gen::stream(0, index));
+            draws.into_iter().map(|draw| draw / 500.0 - 1.0)
+        };
+        let smooth = |index| {
+            let wave = |at: u8| 5.0 * libm::sin(f64::from(at) * std::f64::consts::FRAC_PI_6);
+            Vec::from_iter(noise(index).zip(0..).map(|(noise, at)| wave(at) + noise))
+        };
+        let wandering = |index| {
+            let step = |past: &mut [f64; 2], noise| {
+                *past = [1.6 * past[0] - 0.85 * past[1] + noise, past[0]];
+                Some(past[0])
+            };
+            Vec::from_iter(noise(index).scan([0.0; 2], step))
+        };
+        let length = |values: Vec<f64>| find(&[&values], &[]).map(|season| season.length);
+        assert!((0..100).all(|index| length(smooth(index)) == Some(12)));
+        assert!((0..100).filter_map(|index| length(wandering(index))).count() <= 2);
     }
 
     #[test]

@@ -51,6 +51,17 @@ pub enum Error {
     /// A value is so large that its bands would overflow.
     #[error("it holds {0:e}, but values must be within ±1e290; rescale it")]
     TooLarge(f64),
+    /// A saved forecaster was fitted to values of quite another size.
+    #[error(
+        "its values, of about {size:.1e}, are on another scale than the model's, of about {fitted:.0e}; \
+         give it in the same units, or fit it again"
+    )]
+    OtherScale {
+        /// The mean size of its values.
+        size: f64,
+        /// The order of size of the fitted ones.
+        fitted: f64,
+    },
     /// Saved parts do not make a forecaster.
     #[error("its numbers are out of range, or the machines that it shares are missing")]
     Invalid,

@@ -74,6 +74,8 @@ pub struct Forecasters {
 pub struct SeriesModel {
     /// The series' first two times, if it had any. They place its season on another file's grid.
     pub times: Option<[String; 2]>,
+    /// The step between its times, where that was kept: in days, or as a plain number.
+    pub spacing: Option<f64>,
     /// The blend.
     pub blend: Blend,
 }

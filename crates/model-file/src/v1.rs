@@ -209,9 +209,9 @@ pub(crate) struct Cycle {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Machine {
-    features: FeatureSet,
-    regimes: Vec<Regime>,
-    reach: f64,
+    pub(crate) features: FeatureSet,
+    pub(crate) regimes: Vec<Regime>,
+    pub(crate) reach: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -242,21 +242,21 @@ pub(crate) enum Input {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Regime {
-    guard: Option<Rule>,
-    leaves: Vec<LeafModel>,
+    pub(crate) guard: Option<Rule>,
+    pub(crate) leaves: Vec<LeafModel>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LeafModel {
-    constant: f64,
-    coefficients: Vec<f64>,
-    belief: Option<Belief>,
+    pub(crate) constant: f64,
+    pub(crate) coefficients: Vec<f64>,
+    pub(crate) belief: Option<Belief>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Belief {
     gates: String,
-    p_up: f64,
+    pub(crate) p_up: f64,
 }
 
 // Equations

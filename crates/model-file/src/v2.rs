@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::v1::{
     self, Calibration, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, Equation,
-    Machine, Policy, Season, Seasonal, Step,
+    FeatureSet, Policy, Rule, Season, Seasonal, Step,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -32,6 +32,7 @@ enum Model {
 #[derive(Serialize, Deserialize)]
 struct SeriesModel {
     times: Option<[String; 2]>,
+    spacing: Option<f64>,
     blend: Blend,
 }
 
@@ -47,6 +48,8 @@ struct Blend {
     fitted_values: u64,
     error_scales: Vec<f64>,
     exponent: i32,
+    sizes: [f64; 2],
+    screens: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -60,6 +63,26 @@ enum Component {
     Classical(Classical),
     Own { machine: Machine, adjusted: bool },
     Shared { adjusted: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Machine {
+    features: FeatureSet,
+    regimes: Vec<Regime>,
+    reach: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Regime {
+    guard: Option<Rule>,
+    leaves: Vec<LeafModel>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LeafModel {
+    constant: f64,
+    coefficients: Vec<f64>,
+    direction: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,8 +118,9 @@ impl From<v1::Saved> for Saved {
             v1::Model::Theory(theory) => (*theory).into(),
             v1::Model::Forecast(v1::Forecasters { horizon, shared, series }) => {
                 let one = |(id, v1::SeriesModel { times, forecaster })| {
-                    (id, SeriesModel { times, blend: Blend::from(forecaster) })
+                    (id, SeriesModel { times, spacing: None, blend: Blend::from(forecaster) })
                 };
+                let shared = shared.into_iter().map(Machine::from).collect();
                 Model::Forecast { horizon, shared, series: series.into_iter().map(one).collect() }
             }
         };
@@ -126,7 +150,8 @@ impl From<v1::Forecaster> for Blend {
             .collect();
         for (slot, adjusted) in v1::OWN_SLOTS.zip(v1::IS_ADJUSTED) {
             let own = old.own.extract_if(.., |own| own.0 == slot).next();
-            components.push(own.map(|(_, machine)| Component::Own { machine, adjusted }));
+            components
+                .push(own.map(|(_, machine)| Component::Own { machine: machine.into(), adjusted }));
         }
         components.push(Some(Component::Shared { adjusted: true }));
         let term = |(percent, component): (u8, Option<_>)| {
@@ -143,6 +168,24 @@ impl From<v1::Forecaster> for Blend {
             fitted_values: old.fitted_values,
             error_scales: old.error_scales,
             exponent: old.exponent,
+            // Only the power of ten of the values' mean size was kept.
+            sizes: [-1.0, 2.0].map(|more| libm::exp10(f64::from(old.exponent) + more)),
+            screens: false,
         }
+    }
+}
+
+/// The gates beside a belief were only printed, so the belief alone is kept, as an expected sign.
+impl From<v1::Machine> for Machine {
+    fn from(v1::Machine { features, regimes, reach }: v1::Machine) -> Self {
+        let leaf = |v1::LeafModel { constant, coefficients, belief }| {
+            let direction = belief.map(|belief| 2.0 * belief.p_up - 1.0);
+            LeafModel { constant, coefficients, direction }
+        };
+        let regime = |v1::Regime { guard, leaves }| Regime {
+            guard,
+            leaves: leaves.into_iter().map(leaf).collect(),
+        };
+        Self { features, regimes: regimes.into_iter().map(regime).collect(), reach }
     }
 }

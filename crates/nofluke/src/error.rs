@@ -38,6 +38,8 @@ pub enum ErrorKind {
         "{series} series of {horizon} steps pass the limit of {limit} forecasts; shorten the horizon"
     )]
     TooManySteps { series: usize, horizon: usize, limit: usize },
+    #[error("--exclude {period} holds none of its times, which run from {} to {}", times[0], times[1])]
+    EmptyPeriod { period: String, times: [String; 2] },
     #[error(transparent)]
     Stop(#[from] stop_rule::Error),
 

@@ -4,8 +4,8 @@ use forecaster::{SeriesInput, Settings};
 pub use results::forecast::*;
 
 use crate::job::Job;
-use crate::options::{Horizon, Level, Search, Season};
-use crate::{Columns, Error, ErrorKind, Monitor, Outcome, Table};
+use crate::options::{Horizon, Level, Period, Search, Season};
+use crate::{Columns, Error, ErrorKind, Monitor, Outcome, Table, period};
 
 /// The most steps in all the forecasts of one run.
 const MAX_STEPS: usize = 20_000_000;
@@ -19,6 +19,8 @@ pub struct Options {
     pub season: Option<Season>,
     /// The bands to give.
     pub levels: Vec<Level>,
+    /// Periods whose values are treated as missing.
+    pub exclude: Vec<Period>,
     /// The columns to read.
     pub columns: Columns,
     /// The seed and the effort.
@@ -31,6 +33,7 @@ impl Default for Options {
             horizon: Horizon(Settings::default().horizon),
             season: None,
             levels: Level::USUAL.into(),
+            exclude: Vec::new(),
             columns: Columns::default(),
             search: Search::default(),
         }
@@ -44,7 +47,8 @@ pub fn forecast(
     monitor: &Monitor,
 ) -> Result<Outcome<Forecasts>, Error> {
     let mut job = Job::new(monitor);
-    let reading = job.read_series(table, &options.columns, None)?;
+    let mut reading = job.read_series(table, &options.columns, None)?;
+    period::exclude(&mut reading.series, &options.exclude).map_err(|kind| table.error(kind))?;
     let (Horizon(horizon), Search { seed, effort }) = (options.horizon, options.search);
     check_size(table, reading.series.len(), horizon)?;
     let inputs = reading.series.iter().map(|series| SeriesInput {

@@ -9,6 +9,7 @@ pub mod forecast;
 mod job;
 pub mod options;
 pub mod paper;
+mod period;
 pub mod stop;
 mod table;
 

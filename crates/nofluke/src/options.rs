@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use control::Effort;
 
+pub use crate::period::Period;
 use crate::{Error, ErrorKind};
 
 /// What every search is told.

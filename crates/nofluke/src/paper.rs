@@ -54,6 +54,10 @@ pub fn paper(
         options.season.is_none_or(|season| season.0 == 1),
         "the paper's tree sees no data, so it has no season; leave out --season",
     )?;
+    require(
+        options.exclude.is_empty(),
+        "the paper's method needs every value; leave out --exclude",
+    )?;
     let (mut job, settings) = (Job::new(monitor), protocol.settings(options));
     let mut splits = Vec::new();
     for series in job.read_series(table, &options.columns, None)?.series {

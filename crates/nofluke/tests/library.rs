@@ -130,7 +130,7 @@ fn with_no_time_at_all_each_job_still_gives_a_usable_result() {
     let series = Table::new([Column::new("y", walk(2000))]);
     let found = forecast(&series, &Default::default(), &monitor).unwrap();
     assert!(found.cut_short && found.unfinished.is_none());
-    assert!(forecast::rule(&found.series[0].forecaster).contains("Theta"));
+    assert!(forecast::rule(&found.series[0].forecaster.parts()).contains("Theta"));
     assert!(found.series[0].forecast.iter().all(|step| step.bands[0].low < step.bands[0].high));
     let applied = apply(&found.model(), &series, &Default::default(), &monitor).unwrap().result;
     let Applied::Forecast(applied) = applied else { panic!("{applied:?}") };

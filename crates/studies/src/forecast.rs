@@ -14,13 +14,13 @@ use crate::{Error, Findings, Plan, csv_files};
 /// The points that both machines are given. Six more follow, to forecast.
 const KNOWN: usize = 200;
 
-/// Each kind of series, and whether its past predicts its expected move beyond drift.
+/// Each kind of series, and whether anything can beat the forecasts that need no pattern.
 const KINDS: [(&str, Process, bool); 5] = [
     ("The paper's walk", Process::WALK, false),
     ("A drifting walk", Process::DRIFT, false),
     ("Momentum", Process::MOMENTUM, true),
     ("Weak mean reversion", Process::REVERTING, true),
-    ("Independent draws", Process::INDEPENDENT, true),
+    ("Independent draws", Process::INDEPENDENT, false),
 ];
 
 /// How the two machines did on one series.

@@ -4,14 +4,14 @@ use classical::Method;
 use control::Monitor;
 
 use super::{FEW, Finding, Job, PreparedSeries};
-use crate::backtest::Fold;
+use crate::backtest::{Fold, optimism};
 use crate::bands::Calibration;
 use crate::blend::{Blend, Term};
 use crate::history::{History, power_of_ten};
 use crate::parts::{OWN, Parts, SHARED};
 use crate::verdict::Trial;
-use crate::weights::{self, Case, Weights};
-use crate::{Ensemble, Error, Evidence, Forecaster, error_scale};
+use crate::weights::{self, Weights};
+use crate::{Ensemble, Error, Evidence, Forecaster, Verdict, error_scale, pattern};
 
 /// The most machines of its own in a series' blend.
 const MAX_MACHINES: usize = 2;
@@ -31,7 +31,8 @@ impl Job<'_> {
             (&history, self.pool.as_ref().map_or(&no_machines, |pool| &pool.machines));
         let compared = self.comparable(folds, season.length, cycle.is_some());
         let monitor = &history.hurried_by(self.monitor);
-        let weights = self.weigh(compared, self.prior(compared, season.length), monitor);
+        let prior = self.prior(compared, season.length);
+        let weights = self.weigh(compared, prior, monitor);
         let wanted = |slot| {
             weights[slot] >= 0.01
                 || slot == error_scale::METHOD as usize
@@ -40,33 +41,66 @@ impl Job<'_> {
         let parts = Parts::fit(history, history.len(), shared, self.budget(prepared), wanted);
         let percents = weights::in_percent(&weights::among(&weights, |slot| parts.has(slot)));
         let term = |(slot, component): (usize, _)| Term { percent: percents[slot], component };
+        let calibration = self.calibrate(&weights, compared, history);
         let blend = Blend {
             scale_model: parts.method(error_scale::METHOD).cloned(),
             terms: parts.components.into_iter().map(term).filter(|term| term.percent > 0).collect(),
             seasonal: parts.seasonal,
-            calibration: self.calibrate(&weights, compared, history.len()),
+            calibration,
             season,
             cycle,
             origin: first as u32,
             fitted_values: 0,
             error_scales: Vec::new(),
             exponent,
+            sizes: [0.0; 2],
+            screens: true,
         };
-        let (values, horizon) = (self.inputs[index].values, self.settings.horizon);
-        let (model, forecast) = Forecaster::fitted_to(values, blend, shared.clone(), horizon)?;
+        let (values, screening) = (self.inputs[index].values, prepared.screening.clone());
+        let (model, forecast) =
+            Forecaster::fitted_to(values, screening, blend, shared.clone(), self.settings.horizon)?;
 
-        let history = &prepared.history;
-        let (trials, unit) = (trials(history, folds, monitor), power_of_ten(exponent));
+        let trials = self.trials(prepared, folds, monitor);
+        let evidence = Evidence::new(&prepared.history, &trials);
+        let patterns = (evidence.verdict == Verdict::Law).then(|| {
+            let places: Vec<_> = trials.iter().map(|trial| trial.at).collect();
+            pattern::find(&history.values, &places, season.length, model.has_yearly_cycle())
+        });
         let kept = trials.iter().filter(|_| index < FEW);
-        let backtest = kept.map(|trial| (first + trial.at, trial.forecast * unit)).collect();
-        Ok(Finding { model, forecast, evidence: Evidence::new(history, &trials, unit), backtest })
+        let backtest = kept.map(|trial| (first + trial.at, trial.forecast * trial.unit)).collect();
+        Ok(Finding { model, forecast, evidence, patterns: patterns.unwrap_or_default(), backtest })
+    }
+
+    /// The one-step forecasts of the blend as it would have been delivered before each fold: the
+    /// same parts, weighed in the same way, but on the earlier folds alone.
+    fn trials(&self, prepared: &PreparedSeries, folds: &[Fold], monitor: &Monitor) -> Vec<Trial> {
+        let PreparedSeries { history, screening, first, exponent, .. } = prepared;
+        let mut trials = Vec::new();
+        for (index, fold) in folds.iter().enumerate().filter(|(_, fold)| !fold.cases.is_empty()) {
+            let earlier = self.comparable(&folds[..index], history.season, fold.has_cycle);
+            let can_weigh = earlier.iter().all(|earlier| earlier.can_judge(history.season));
+            let odds = if fold.can_judge(history.season) {
+                weights::start()
+            } else {
+                weights::barely_seasonal()
+            };
+            let prior = weights::among(&odds, |slot| fold.present[slot]);
+            let weights = self.weigh(if can_weigh { earlier } else { &[] }, prior, monitor);
+            trials.extend(fold.cases.iter().filter(|case| case.step == 1).map(|case| {
+                let at = case.known as usize;
+                let forecast = history.values[at] + case.unit * weights::error(&weights, case);
+                let unit = power_of_ten(*exponent) / screening.factor(first + at);
+                Trial { at, forecast, scale: case.unit, unit }
+            }));
+        }
+        trials
     }
 
     /// The latest folds, as far back as they were fitted as the whole series will be.
     fn comparable<'f>(&self, folds: &'f [Fold], season: usize, has_cycle: bool) -> &'f [Fold] {
-        let is_alike = |fold: &&Fold| fold.fitted >= 2 * season && fold.has_cycle == has_cycle;
+        let is_alike = |fold: &&Fold| fold.can_judge(season) && fold.has_cycle == has_cycle;
         let alike = folds.iter().rev().take_while(is_alike).count();
-        // Shared machines were tested on the last fold only.
+        // Among many series, only the last fold looks more than a step ahead.
         let most = if self.pool.is_some() { 1 } else { folds.len() };
         &folds[folds.len().saturating_sub(alike.max(1).min(most))..]
     }
@@ -74,7 +108,7 @@ impl Job<'_> {
     /// The odds that the parts start from. Where the folds can judge, an untested part has none.
     fn prior(&self, folds: &[Fold], season: usize) -> Weights {
         let was_tested = |slot: usize| folds.last().is_some_and(|fold| fold.present[slot]);
-        if season > 1 && folds.last().is_none_or(|fold| fold.fitted < 2 * season) {
+        if season > 1 && folds.last().is_none_or(|fold| !fold.can_judge(season)) {
             let odds = weights::barely_seasonal();
             return weights::among(&odds, |slot| slot < OWN || was_tested(slot));
         }
@@ -85,6 +119,9 @@ impl Job<'_> {
 
     fn weigh(&self, folds: &[Fold], prior: Weights, monitor: &Monitor) -> Weights {
         let cases: Vec<_> = folds.iter().flat_map(|fold| &fold.cases).collect();
+        if cases.is_empty() {
+            return prior;
+        }
         let weigh =
             |prior| weights::for_series(&prior, &cases, self.steps(), self.pool.is_some(), monitor);
         let weights = weigh(prior);
@@ -100,35 +137,17 @@ impl Job<'_> {
         }
     }
 
-    fn calibrate(&self, weights: &Weights, folds: &[Fold], points: usize) -> Calibration {
-        let errors: Vec<_> = folds.iter().flat_map(|fold| fold.errors(weights, points)).collect();
+    fn calibrate(&self, weights: &Weights, folds: &[Fold], history: &History) -> Calibration {
+        let (points, season) = (history.len(), history.season);
+        // A fold that could not fit the season says nothing about a blend that can.
+        let is_alike = |fold: &&Fold| fold.can_judge(season) || points < 2 * season;
+        let errors = folds.iter().filter(is_alike).flat_map(|fold| fold.errors(weights, season));
+        let errors: Vec<_> = errors.collect();
         let origins = errors.iter().filter(|error| error.0 == 1).count();
-        match &self.pool {
+        let calibration = match &self.pool {
             Some(pool) if origins < MIN_OWN_CALIBRATION => pool.calibration.clone(),
             _ => Calibration::new(&errors, self.steps(), points),
-        }
-    }
-}
-
-/// The one-step forecasts of a blend whose weights, too, come from earlier points only. Shared
-/// machines are left out, since they have seen other series' later points.
-fn trials(history: &History, folds: &[Fold], monitor: &Monitor) -> Vec<Trial> {
-    let (mut trials, mut earlier) = (Vec::new(), Vec::<&Case>::new());
-    for fold in folds.iter().filter(|fold| !fold.cases.is_empty()) {
-        let prior = weights::among(&weights::start(), |slot| slot != SHARED && fold.present[slot]);
-        let weights = if earlier.is_empty() {
-            prior
-        } else {
-            weights::for_series(&prior, &earlier, 1, false, monitor)
         };
-        for case in fold.cases.iter().filter(|case| case.step == 1) {
-            let at = case.known as usize;
-            let forecast = history.values[at] + case.unit * weights::error(&weights, case);
-            let linear = history.values[at]
-                + case.unit * f64::from(case.errors[Method::Autoregression as usize]);
-            trials.push(Trial { at, forecast, linear, unit: case.unit });
-            earlier.push(case);
-        }
+        calibration.times(optimism(points, season))
     }
-    trials
 }

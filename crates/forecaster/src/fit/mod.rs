@@ -7,13 +7,14 @@ mod prepared;
 use control::Monitor;
 use rayon::prelude::*;
 
-use self::pool::Pool;
+use self::pool::{Pool, TestedMachines};
 use self::prepared::PreparedSeries;
 use crate::backtest::{self, Fold, MAX_STEPS};
 use crate::machine::Budget;
 use crate::parts::Parts;
 use crate::{
-    Ensemble, Error, Evidence, Forecast, Forecaster, Season, SeriesInput, Settings, history,
+    Ensemble, Error, Evidence, Forecast, Forecaster, Pattern, Season, SeriesInput, Settings,
+    history,
 };
 
 /// The generations that each machine evolves for, at the normal effort.
@@ -47,6 +48,8 @@ pub struct Finding {
     pub forecast: Forecast,
     /// Whether the series has a law.
     pub evidence: Evidence,
+    /// What its law consists of, if it has one.
+    pub patterns: Vec<Pattern>,
     /// The forecasts behind the verdict, each with its place. Only the first few series keep them.
     pub backtest: Vec<(usize, f64)>,
 }
@@ -68,7 +71,7 @@ pub fn fit(inputs: &[SeriesInput], settings: &Settings, monitor: &Monitor) -> Fi
         tested[index] = Some(Box::new((prepared, folds)));
     }
 
-    let no_machines = Ensemble::default();
+    let no_machines = TestedMachines::default();
     monitor.stage("Forecasting", inputs.len());
     let finish = |(index, tested): (usize, Option<Box<Tested>>)| {
         if monitor.is_halted() && usable.first() != Some(&index) {
@@ -128,14 +131,16 @@ impl Job<'_> {
         backtest::stretches(prepared.history.len(), self.steps(), self.count <= FEW)
     }
 
-    fn backtest(&self, prepared: PreparedSeries, shared: &Ensemble) -> Tested {
+    fn backtest(&self, prepared: PreparedSeries, shared: &TestedMachines) -> Tested {
         let fold = |stretch: std::ops::Range<usize>| {
             let (history, cycle) = &prepared.uncycled(stretch.start);
-            let shared = if stretch.end == history.len() { shared } else { &Ensemble::default() };
+            let is_last = stretch.end == history.len();
+            let shared = if is_last { &shared.late } else { &shared.early };
+            let steps = if is_last || self.count < MANY { self.steps() } else { 1 };
             let parts =
                 Parts::fit(history, stretch.start, shared, self.budget(&prepared), |_| true);
             let monitor = &history.hurried_by(self.monitor);
-            Fold::new(history, &parts, shared, stretch, self.steps(), cycle.is_some(), monitor)
+            Fold::new(history, &parts, shared, stretch, steps, cycle.is_some(), monitor)
         };
         let folds = self.stretches(&prepared).into_par_iter().map(fold).collect();
         (prepared, folds)

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{GENERATIONS, Job, PreparedSeries, Tested};
 use crate::bands::Calibration;
+use crate::history::History;
 use crate::machine::{Budget, Machine};
 use crate::parts::OWN;
 use crate::weights::{self, Weights};
@@ -11,14 +12,24 @@ use crate::{Ensemble, Settings};
 
 /// The most steps that shared machines have leaf models for. They run on from there.
 const SHARED_STEPS: usize = 48;
+/// The early machines of a backtest evolve for one part in this many of the generations.
+const EARLY_SHARE: usize = 8;
 
 /// What many series teach together.
 pub(super) struct Pool {
-    /// Machines that have not seen the last stretch of any series.
-    pub(super) tested: Ensemble,
+    pub(super) tested: TestedMachines,
     pub(super) machines: Ensemble,
     pub(super) prior: Weights,
     pub(super) calibration: Calibration,
+}
+
+/// The shared machines of a backtest.
+#[derive(Default)]
+pub(super) struct TestedMachines {
+    /// Those that have seen no stretch of any series. They serve only the verdict.
+    pub(super) early: Ensemble,
+    /// Those that have seen all but the last.
+    pub(super) late: Ensemble,
 }
 
 impl Job<'_> {
@@ -30,13 +41,25 @@ impl Job<'_> {
             return Vec::new();
         }
         self.monitor.stage("Learning across series", all_prepared.len());
-        let last_cut = |prepared: &PreparedSeries| {
-            self.stretches(prepared).last().map_or(1, |stretch| stretch.start)
+        let cut = |prepared: &PreparedSeries, is_last| {
+            let stretches = self.stretches(prepared);
+            if is_last { stretches.last() } else { stretches.first() }.map_or(1, |own| own.start)
         };
-        let (tested, machines) = rayon::join(
-            || self.shared(&all_prepared, &last_cut),
-            || self.shared(&all_prepared, &|s| s.history.len()),
+        let (generations, steps) = (self.settings.effort.scale(GENERATIONS), self.steps());
+        let learn = |end: &(dyn Fn(&PreparedSeries) -> usize + Sync), steps, generations| {
+            let series: Vec<_> = all_prepared.iter().map(|own| (&own.history, end(own))).collect();
+            self.shared(&series, steps, generations)
+        };
+        let (machines, (early, late)) = rayon::join(
+            || learn(&|own| own.history.len(), steps, generations),
+            || {
+                rayon::join(
+                    || learn(&|own| cut(own, false), 1, generations.div_ceil(EARLY_SHARE)),
+                    || learn(&|own| cut(own, true), steps, generations),
+                )
+            },
         );
+        let tested = TestedMachines { early, late };
         let backtest = |prepared| {
             self.monitor.step();
             (!self.monitor.is_halted()).then(|| self.backtest(prepared, &tested))
@@ -57,24 +80,17 @@ impl Job<'_> {
         let errors =
             backtests.iter().filter_map(|(prepared, folds)| Some((prepared, folds.last()?)));
         let errors =
-            errors.flat_map(|(prepared, fold)| fold.errors(&prior, prepared.history.len()));
+            errors.flat_map(|(prepared, fold)| fold.errors(&prior, prepared.season.length));
         let calibration = Calibration::new(&Vec::from_iter(errors), self.steps(), cases.len() + 2);
         tracing::debug!(?prior, "weighed the parts across series");
         self.pool = Some(Pool { tested, machines, prior, calibration });
         backtests
     }
 
-    /// Machines learned from each series' values up to its `end`.
-    fn shared(
-        &self,
-        all_prepared: &[PreparedSeries],
-        end: &(dyn Fn(&PreparedSeries) -> usize + Sync),
-    ) -> Ensemble {
-        let series: Vec<_> =
-            all_prepared.iter().map(|prepared| (&prepared.history, end(prepared))).collect();
-        let Settings { effort, horizon, seed, .. } = *self.settings;
-        let generations = effort.scale(GENERATIONS);
+    /// Machines learned from each series' values up to its end.
+    fn shared(&self, series: &[(&History, usize)], steps: usize, generations: usize) -> Ensemble {
+        let Settings { horizon, seed, .. } = *self.settings;
         let budget = Budget { generations, horizon, seed, monitor: self.monitor };
-        Ensemble(Machine::shared(&series, self.steps().min(SHARED_STEPS), budget).into())
+        Ensemble(Machine::shared(series, steps.min(SHARED_STEPS), budget).into())
     }
 }

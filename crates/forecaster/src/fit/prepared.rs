@@ -3,7 +3,7 @@
 use super::Job;
 use crate::cycle::Cycle;
 use crate::history::{self, History, power_of_ten};
-use crate::{Error, Season, SeasonSource, SeriesInput, season};
+use crate::{Error, Screening, Season, SeasonSource, SeriesInput, season};
 
 /// One usable series.
 pub(super) struct PreparedSeries {
@@ -13,6 +13,7 @@ pub(super) struct PreparedSeries {
     pub(super) first: usize,
     pub(super) exponent: i32,
     pub(super) season: Season,
+    pub(super) screening: Screening,
     /// The steps in a year, if a yearly cycle is to be looked for.
     pub(super) year: Option<f64>,
 }
@@ -47,17 +48,27 @@ impl Job<'_> {
         let SeriesInput { values, seasons, year } = &self.inputs[index];
         let known = history::known(values)?;
         let given = self.season.filter(|season| season.source == SeasonSource::Given);
-        let season = given.or_else(|| season::find(&[self.recent(index)], seasons)).or(self.season);
+        let season = given.or_else(|| own_season(self.recent(index), seasons)).or(self.season);
         let season = season.unwrap_or(Season { length: 1, source: SeasonSource::Data });
         let is_declined = season == Season { length: 1, source: SeasonSource::Given };
         let year = year.filter(|&year| !is_declined && 4.0 * (season.length as f64) < year);
         let fitted = history::latest(known, season.length);
-        let exponent = history::exponent(&values[fitted.clone()]);
-        let history = History::new(
-            values[fitted.clone()].iter().copied(),
-            power_of_ten(exponent),
-            season.length,
-        );
-        Ok(PreparedSeries { index, history, first: fitted.start, exponent, season, year })
+        let screening = Screening::new(values, fitted.clone(), season.length);
+        let (first, values) = (fitted.start, &screening.mend(values)[fitted]);
+        let exponent = history::exponent(values);
+        let mut history =
+            History::new(values.iter().copied(), power_of_ten(exponent), season.length);
+        screening.mended_places().for_each(|at| history.observed[at - first] = false);
+        Ok(PreparedSeries { index, history, first, exponent, season, screening, year })
     }
+}
+
+/// One outlier can hide a season, but a season's peak can also pass for an outlier. So the series
+/// is tried as it stands first.
+fn own_season(values: &[f64], calendar: &[usize]) -> Option<Season> {
+    season::find(&[values], calendar).or_else(|| {
+        let screening = Screening::new(values, 0..values.len(), 1);
+        screening.mended_places().next()?;
+        season::find(&[&screening.mend(values)], calendar)
+    })
 }

@@ -1,4 +1,5 @@
-//! Guarded machines: regimes, each with a guard over recent history and a leaf model.
+//! Machines: piecewise-linear autoregressions whose guards evolve. Each regime has a guard over
+//! recent history and a linear leaf model.
 
 mod examples;
 mod inputs;
@@ -109,7 +110,7 @@ struct Regime {
     leaves: Vec<LeafModel>,
 }
 
-/// A decision machine whose `∨` nodes read recent history.
+/// A piecewise-linear autoregression.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Machine {
     features: FeatureSet,
@@ -219,7 +220,7 @@ impl Machine {
             let rows = examples.rows(members, step);
             let fit = regression::fit(&rows, examples.lanes(), common, parameters.ridge);
             match examples.features.relative {
-                true => LeafModel::signed(&fit, examples),
+                true => LeafModel::new(&fit, examples),
                 false => LeafModel::simplest(rows, &fit, examples, parameters.ridge),
             }
         };

@@ -31,18 +31,9 @@ impl Machine {
                 sum += &format!(" {sign} {}*{}", number(coefficient.abs(), 0), input.name());
             }
         }
-        match &leaf.belief {
+        match leaf.direction {
             None => sum,
-            Some(belief) if belief.p_up == 0.5 => "0".into(),
-            Some(belief) => {
-                let distance = if sum.contains(' ') { format!("max(0, {sum})") } else { sum };
-                format!(
-                    "({} up - {:.2} down) * {distance}, by the gates {}",
-                    belief.p_up,
-                    1.0 - belief.p_up,
-                    belief.gates
-                )
-            }
+            Some(direction) => format!("{}*max(0, {sum})", number(direction, 0)),
         }
     }
 }

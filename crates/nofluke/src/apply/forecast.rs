@@ -5,10 +5,11 @@ use forecaster::Forecaster;
 use model_file::{Forecasters, SeriesModel};
 use rayon::prelude::*;
 
-use crate::forecast::{Prediction, Predictions, Steps, check_size};
+use super::Options;
+use crate::forecast::{Prediction, Predictions, Screening, Steps, check_size};
 use crate::job::Job;
-use crate::options::{Horizon, Level};
-use crate::{Error, Table};
+use crate::options::Level;
+use crate::{Error, Table, period};
 
 /// Why a saved model gives one series no forecast.
 #[derive(Debug, thiserror::Error)]
@@ -17,17 +18,21 @@ enum Inapplicable {
     UnknownId,
     #[error("its times do not continue those of the model's season ({0}, {1}, …); fit it again")]
     OtherGrid(String, String),
+    #[error(
+        "it is {0}, but the model's series went {1}, {2}, …; give it in those steps, or fit it again"
+    )]
+    OtherStep(Grid, String, String),
     #[error(transparent)]
     Values(#[from] forecaster::Error),
 }
 
 pub(super) fn predict(
     saved: &Forecasters,
-    (table, all): (&Table, Vec<Series>),
-    horizon: Option<Horizon>,
-    levels: &[Level],
+    (table, mut all): (&Table, Vec<Series>),
+    Options { horizon, levels, exclude, .. }: &Options,
     job: &mut Job,
 ) -> Result<Predictions, Error> {
+    period::exclude(&mut all, exclude).map_err(|kind| table.error(kind))?;
     let horizon = horizon.map_or(saved.horizon.into(), |own| own.0);
     check_size(table, all.len(), horizon)?;
     let only = saved.series.values().next().filter(|_| saved.series.len() == 1 && all.len() == 1);
@@ -42,12 +47,12 @@ pub(super) fn predict(
     let (mut series, levels) = (Vec::new(), Level::distinct(levels));
     for (one, result) in all.into_iter().zip(predicted) {
         match result {
-            Ok((distribution, predictions)) => series.push(Prediction {
-                id: one.id.clone(),
-                times: (one.grid, one.values.len()),
-                predictions,
-                forecast: Steps { series: one, distribution, levels: levels.clone() },
-            }),
+            Ok((distribution, predictions)) => {
+                let (id, times) = (one.id.clone(), (one.grid, one.values.len()));
+                let forecast = Steps { series: one, distribution, levels: levels.clone() };
+                let screening = Screening::of(&forecast);
+                series.push(Prediction { id, times, predictions, screening, forecast });
+            }
             Err(reason) => job.skip(&one.id, reason),
         }
     }
@@ -58,12 +63,19 @@ pub(super) fn predict(
 /// How many steps after the fitted series this grid starts, which keeps a season in phase.
 fn shift(model: &SeriesModel, forecaster: &Forecaster, grid: &Grid) -> Result<isize, Inapplicable> {
     let is_seasonal = forecaster.season().length > 1 || forecaster.has_yearly_cycle();
-    let Some([first, second]) = model.times.as_ref().filter(|_| is_seasonal && *grid != Grid::Rows)
-    else {
+    let Some(([first, second], spacing)) = model.times.as_ref().zip(grid.spacing()) else {
         return Ok(0);
     };
-    match (grid.place_of(first), grid.place_of(second)) {
-        (Some(first), Some(second)) if second == first + 1 => Ok(-first),
-        _ => Err(Inapplicable::OtherGrid(first.clone(), second.clone())),
+    let places = grid.place_of(first).zip(grid.place_of(second));
+    // A count of steps and a date cannot be compared.
+    let is_comparable = first.parse::<f64>().is_ok() == matches!(grid, Grid::Numbers { .. });
+    let differs = |fitted: f64| is_comparable && (spacing / fitted - 1.0).abs() > 0.01;
+    match places {
+        Some((first, second)) if second == first + 1 => Ok(if is_seasonal { -first } else { 0 }),
+        _ if is_seasonal => Err(Inapplicable::OtherGrid(first.clone(), second.clone())),
+        _ if model.spacing.is_some_and(differs) => {
+            Err(Inapplicable::OtherStep(*grid, first.clone(), second.clone()))
+        }
+        _ => Ok(0),
     }
 }

@@ -5,8 +5,9 @@ mod forecast;
 use model_file::Model as Kind;
 pub use results::Applied;
 
+use crate::error::require;
 use crate::job::Job;
-use crate::options::{Horizon, Level};
+use crate::options::{Horizon, Level, Period};
 use crate::{Columns, Error, ErrorKind, Model, Monitor, Outcome, Table, concepts, equation, stop};
 
 /// How to run a model.
@@ -16,6 +17,8 @@ pub struct Options {
     pub horizon: Option<Horizon>,
     /// The bands of a forecast.
     pub levels: Vec<Level>,
+    /// Periods whose values a forecast treats as missing.
+    pub exclude: Vec<Period>,
     /// The columns to read. By default, those that the model was fitted with, if the table has
     /// them.
     pub columns: Columns,
@@ -23,7 +26,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { horizon: None, levels: Level::USUAL.into(), columns: Columns::default() }
+        Self {
+            horizon: None,
+            levels: Level::USUAL.into(),
+            exclude: Vec::new(),
+            columns: Columns::default(),
+        }
     }
 }
 
@@ -37,17 +45,14 @@ pub fn apply(
     let mut job = Job::new(monitor);
     let (column, time, id) = (model.column.clone(), model.time.clone(), model.id.clone());
     let usual = Some(table_io::Columns { column, time, id });
+    require(
+        options.exclude.is_empty() || matches!(model.model, Kind::Forecast(_)),
+        "only a forecaster can leave out a period; leave out --exclude",
+    )?;
     let applied = match &model.model {
         Kind::Forecast(saved) => {
             let series = job.read_series(table, &options.columns, usual)?.series;
-            let Options { horizon, levels, .. } = options;
-            Applied::Forecast(forecast::predict(
-                saved,
-                (table, series),
-                *horizon,
-                levels,
-                &mut job,
-            )?)
+            Applied::Forecast(forecast::predict(saved, (table, series), options, &mut job)?)
         }
         Kind::Stop(policy) => {
             let series = job.read_series(table, &options.columns, usual)?.series;

@@ -1,14 +1,16 @@
 //! Forecasts: fitted, or made by a saved model.
 
+mod screening;
 mod steps;
 
 use std::sync::Arc;
 
 use dataset::Grid;
+pub use forecaster::{Baseline, Pattern, SeasonSource, Verdict};
 use forecaster::{Ensemble, Evidence, Forecaster, Part};
-pub use forecaster::{SeasonSource, Verdict};
 use model_file::{Forecasters, Model, Saved, SeriesModel};
 use schemars::JsonSchema;
+pub use screening::{LevelShift, Outlier, Screening};
 use serde::{Serialize, Serializer};
 pub use steps::{Band, Paths, Step, Steps};
 use table_io::Columns;
@@ -38,6 +40,13 @@ pub struct SeriesForecast {
     pub verdict: Verdict,
     /// The chance of evidence this strong if it had none.
     pub p_value: Option<f64>,
+    /// The best of the forecasts that need no pattern, if any point could be held out.
+    pub baseline: Option<Baseline>,
+    /// What its law consists of, if it has one.
+    pub patterns: Vec<Pattern>,
+    /// What would have misled the forecast.
+    #[serde(flatten)]
+    pub screening: Screening,
     /// The blend.
     #[serde(flatten, serialize_with = "described")]
     #[schemars(with = "Description")]
@@ -72,7 +81,8 @@ impl Forecasts {
         let model = |one: &SeriesForecast| {
             let grid = one.forecast.series.grid;
             let times = (grid != Grid::Rows).then(|| [0, 1].map(|index| grid.label(index)));
-            (one.id.clone(), SeriesModel { times, blend: one.forecaster.blend().clone() })
+            let blend = one.forecaster.blend().clone();
+            (one.id.clone(), SeriesModel { times, spacing: grid.spacing(), blend })
         };
         let forecasters = Forecasters {
             horizon: self.series.first().map_or(1, |one| one.forecast.iter().len() as u16),
@@ -87,7 +97,7 @@ impl SeriesForecast {
     /// The result for the series in this `place`, whose paths are drawn from `seed`.
     pub fn new(
         series: dataset::Series,
-        forecaster::Finding { model, forecast, evidence, backtest }: forecaster::Finding,
+        forecaster::Finding { model, forecast, evidence, patterns, backtest }: forecaster::Finding,
         levels: Arc<[f64]>,
         (seed, place): (u64, u64),
     ) -> Self {
@@ -96,6 +106,9 @@ impl SeriesForecast {
             id: forecast.series.id.clone(),
             verdict: evidence.verdict,
             p_value: evidence.p_value,
+            baseline: evidence.best,
+            patterns,
+            screening: Screening::of(&forecast),
             forecaster: model.into(),
             held_out: evidence,
             paths: Paths { steps: forecast.clone(), seed, place },
@@ -106,18 +119,19 @@ impl SeriesForecast {
 }
 
 /// The blend, a line for each part with each regime of a machine beneath it.
-pub fn rule(model: &Forecaster) -> String {
-    let lines = model.parts().into_iter().flat_map(|part| {
-        let regimes = part.regimes.into_iter().map(|regime| format!("       {regime}"));
+pub fn rule(parts: &[Part]) -> String {
+    let lines = parts.iter().flat_map(|part| {
+        let regimes = part.regimes.iter().map(|regime| format!("       {regime}"));
         [format!("{:.2} x {}", part.weight, part.name)].into_iter().chain(regimes)
     });
     lines.collect::<Vec<_>>().join("\n")
 }
 
 fn described<S: Serializer>(model: &Forecaster, serializer: S) -> Result<S::Ok, S::Error> {
+    let parts = model.parts();
     let description = Description {
-        rule: rule(model),
-        parts: model.parts(),
+        rule: rule(&parts),
+        parts,
         season: model.season().length,
         season_source: model.season().source,
         yearly_cycle: model.has_yearly_cycle(),
@@ -147,6 +161,9 @@ pub struct Prediction {
     pub times: (Grid, usize),
     /// For each point, the forecast from those before it, if there are any.
     pub predictions: Vec<f64>,
+    /// What would have misled the forecast.
+    #[serde(flatten)]
+    pub screening: Screening,
     /// The forecast past its end.
     pub forecast: Steps,
 }

@@ -3,7 +3,7 @@
 use report::{Document, Rows, Table};
 use results::forecast::Predictions;
 
-use super::{SHOWN_STEPS, figures, next_value, rows, table};
+use super::{SHOWN_STEPS, figures, next_value, prose, rows, table};
 use crate::{Presentation, SHOWN, first_of, row};
 
 impl Presentation for Predictions {
@@ -13,6 +13,11 @@ impl Presentation for Predictions {
             next.push(row![&*one.id].into_iter().chain(next_value(&one.forecast)));
         }
         let mut page = Document::new("");
+        if let [only] = &self.series[..]
+            && let Some(sentences) = prose::screening(&only.screening, &only.forecast)
+        {
+            page.paragraph(sentences);
+        }
         page.table(match &self.series[..] {
             [only] => table(&only.forecast, SHOWN_STEPS),
             all => first_of(next, SHOWN, all.len()),

@@ -34,6 +34,10 @@ pub(super) fn fan(
         panel =
             panel.dashed(if at == 0 { "Sampled paths" } else { "" }, Ink::Grey, from_last(path));
     }
+    let outliers = forecast.screening.outliers.iter().filter(|outlier| outlier.at >= first);
+    if outliers.clone().next().is_some() {
+        panel = panel.dots("Outliers", Ink::Orange, outliers.map(|own| (own.at as f64, own.value)));
+    }
     let panel = panel
         .line("Observed", Ink::Blue, indexed(first, &series.values[first..start]))
         .line("Forecast", Ink::Red, from_last(&forecast.values))

@@ -1,11 +1,11 @@
 //! What fitting found.
 
-use forecaster::{Forecaster, Scores, Verdict};
+use forecaster::{Baseline, Scores, Verdict};
 use report::{Cell, Document, Rows, Table};
 use results::forecast::{Forecasts, SeriesForecast, rule};
-use wording::{counted, grouped, p_value};
+use wording::grouped;
 
-use super::{SHOWN_STEPS, amount, figures, next_value, rows, season_sentence, table};
+use super::{SHOWN_STEPS, amount, figures, next_value, prose, rows, table};
 use crate::{Presentation, SHOWN, first_of, row};
 
 const LEGEND: &str = "Here level is the last value, moveN the change N steps ago (1 is the latest), and gapN the last value less the mean of the latest N.";
@@ -14,55 +14,45 @@ fn caveat(found: &Forecasts) -> &'static str {
     if found.cut_short { " The search was cut short." } else { "" }
 }
 
-fn verdict(found: &Forecasts, one: &SeriesForecast) -> String {
-    let unseen = counted(one.held_out.points, "unseen point");
-    let p = one.p_value.map(|p| format!(" ({})", p_value(p))).unwrap_or_default();
-    let verdict = match one.verdict {
-        Verdict::Law => {
-            let [ours, last] = [one.held_out.forecaster, one.held_out.last_value]
-                .map(|scores| amount(&one.forecast, scores.mae));
-            format!(
-                "A law: on {unseen}, the past predicts the next move beyond any drift{p}. It misses \
-                 by {ours} on average, and the last value by {last}."
-            )
-        }
-        Verdict::Luck => format!(
-            "Luck: on {unseen}, there is no evidence that the past predicts the next move beyond any drift{p}."
-        ),
-        Verdict::TooShort => {
-            format!("Too short to tell law from luck: only {unseen} could be forecast.")
-        }
-    };
-    let season = season_sentence(&one.forecaster, one.forecast.series.values.len());
-    format!("{verdict} {season}{}", caveat(found))
+fn add_verdict(found: &Forecasts, one: &SeriesForecast, page: &mut Document) {
+    let season = prose::season(&one.forecaster, one.forecast.series.values.len());
+    page.paragraph(format!("{} {season}{}", prose::verdict(one), caveat(found)));
+    if let Some(sentences) = prose::screening(&one.screening, &one.forecast) {
+        page.paragraph(sentences);
+    }
 }
 
 fn held_out(one: &SeriesForecast) -> Table {
-    let mut table = Table::new("One step ahead, on unseen points", ["rule", "SD", "EOL", "MAE"]);
-    let mut add = |name: &str, Scores { sd, eol, mae }| {
-        table.push(row![name, Cell::fixed(sd, 2), Cell::fixed(eol, 2), amount(&one.forecast, mae)]);
+    let columns = ["forecast", "mean error", "directions right"];
+    let mut table = Table::new("One step ahead, on unseen points", columns);
+    let mut add = |name: &str, Scores { direction_accuracy, mae, .. }| {
+        table.push(row![name, amount(&one.forecast, mae), Cell::percent(direction_accuracy, 0)]);
     };
     add("the blend, as fitted then", one.held_out.forecaster);
-    add("the mean move so far", one.held_out.drift);
-    add("the last value", one.held_out.last_value);
-    table.note(
-        "SD is the share of directions guessed, and EOL the share of the greatest reward earned.",
-    )
+    if let Some(best) = one.baseline.filter(|&best| best != Baseline::LastValue) {
+        add(prose::baseline(best), one.held_out.baseline);
+    }
+    add(prose::baseline(Baseline::LastValue), one.held_out.last_value);
+    table
 }
 
-fn add_rule(model: &Forecaster, page: &mut Document) {
-    page.paragraph("The forecast is this weighted sum:").code(rule(model));
-    if model.parts().iter().any(|part| !part.regimes.is_empty()) {
+fn add_rule(one: &SeriesForecast, page: &mut Document) {
+    if one.screening.stopped.is_some() {
+        return;
+    }
+    let parts = one.forecaster.parts();
+    page.paragraph("The forecast is this weighted sum:").code(rule(&parts));
+    if parts.iter().any(|part| !part.regimes.is_empty()) {
         page.paragraph(LEGEND);
     }
 }
 
 fn section(found: &Forecasts, one: &SeriesForecast, title: &str) -> Document {
     let (mut page, series) = (Document::new(title), &one.forecast.series);
-    page.paragraph(verdict(found, one));
+    add_verdict(found, one, &mut page);
     page.figure(figures::fan(&one.forecast, &Vec::from_iter(one.paths.iter())));
     page.table(table(&one.forecast, usize::MAX)).heading("The rule");
-    add_rule(&one.forecaster, &mut page);
+    add_rule(one, &mut page);
     if let Some(figure) = figures::regimes(series, &one.forecaster) {
         page.figure(figure);
     }
@@ -84,6 +74,16 @@ fn overview(found: &Forecasts, page: &mut Document, most: usize) {
         count(Verdict::TooShort),
         caveat(found),
     ));
+    let (series, doubted) = (found.series.iter(), |one: &&SeriesForecast| {
+        one.forecast.distribution.doubted().is_some()
+    });
+    if let odd @ 1.. = series.clone().filter(|one| !one.screening.outliers.is_empty()).count() {
+        page.paragraph(format!(
+            "Outliers were set aside in {} series, and in {} the last value is one. --json names them.",
+            grouped(odd),
+            grouped(series.filter(doubted).count()),
+        ));
+    }
     let columns = ["id", "verdict", "p", "season", "time", "value", "heaviest part"];
     let mut table = Table::new("The next value of each", columns);
     for one in found.series.iter().take(most) {
@@ -99,8 +99,9 @@ impl Presentation for Forecasts {
     fn summary(&self) -> Document {
         let mut page = Document::new("");
         if let [one] = &self.series[..] {
-            page.paragraph(verdict(self, one)).sketch(&figures::sketch(&one.forecast));
-            add_rule(&one.forecaster, page.table(table(&one.forecast, SHOWN_STEPS)));
+            add_verdict(self, one, &mut page);
+            page.sketch(&figures::sketch(&one.forecast));
+            add_rule(one, page.table(table(&one.forecast, SHOWN_STEPS)));
         } else {
             overview(self, &mut page, SHOWN);
         }
@@ -121,9 +122,9 @@ impl Presentation for Forecasts {
             page.append(section(self, one, &one.id));
         }
         if !shared.is_empty() {
-            page.heading("The machines learned across all the series").paragraph(
+            page.heading("The autoregressions learned across the series").paragraph(
                 "They count equally. Amounts are in a series' typical distance of a move. These are \
-                 the laws of the next step; each later step has its own in the same regimes.",
+                 the rules of the next step; each later step has its own in the same regimes.",
             );
             for lines in shared {
                 page.code(lines.join("\n"));

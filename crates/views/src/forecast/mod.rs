@@ -3,8 +3,8 @@
 mod applied;
 mod figures;
 mod fitted;
+mod prose;
 
-use forecaster::{Forecaster, Season, SeasonSource};
 use report::{Cell, Rows, Table};
 use results::forecast::Steps;
 
@@ -34,21 +34,4 @@ fn table(steps: &Steps, most: usize) -> Table {
 fn rows<'a>(all: impl Iterator<Item = &'a Steps> + Clone + 'a) -> Rows<'a> {
     let levels = all.clone().next().map_or(&[][..], |steps| &steps.levels);
     crate::steps::rows(all.map(|steps| (&*steps.series.id, steps.iter())), levels)
-}
-
-fn season_sentence(model: &Forecaster, points: usize) -> String {
-    let Season { length, source } = model.season();
-    let season = match (length, source) {
-        _ if length > points => {
-            format!("A season of {length} steps is longer than the series, and is not used.")
-        }
-        (1, _) if model.has_yearly_cycle() => String::new(),
-        (1, SeasonSource::Given) => "No season is used.".into(),
-        (1, _) => "No season was found.".into(),
-        (_, SeasonSource::Given) => format!("The season is {length} steps, as given."),
-        (_, SeasonSource::Dates) => format!("The season is {length} steps, from the dates."),
-        (_, SeasonSource::Data) => format!("The season is {length} steps, found in the data."),
-    };
-    let cycle = " A smooth yearly cycle is taken out first, and added back to the forecast.";
-    format!("{season}{}", if model.has_yearly_cycle() { cycle } else { "" }).trim().into()
 }

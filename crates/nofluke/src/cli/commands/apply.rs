@@ -5,7 +5,7 @@ use nofluke::Model;
 use nofluke::apply::Options;
 use nofluke::options::Horizon;
 
-use super::forecast::Levels;
+use super::forecast::Shared;
 use crate::input::Input;
 use crate::output::Outputs;
 use crate::search::Threads;
@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "H")]
     horizon: Option<Horizon>,
     #[command(flatten)]
-    levels: Levels,
+    shared: Shared,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -34,8 +34,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, quiet: bool) -> anyhow::Result<ExitCode> {
     let destinations = args.outputs.open(&[&args.model, &args.input.file], None)?;
     let (model, table) = (Model::open(&args.model)?, args.input.table());
-    let options =
-        Options { horizon: args.horizon, levels: args.levels.level, columns: args.input.columns() };
+    let options = Options {
+        horizon: args.horizon,
+        levels: args.shared.level,
+        exclude: args.shared.exclude,
+        columns: args.input.columns(),
+    };
     let outcome = args.threads.run(quiet, None, |monitor| {
         let applied = nofluke::apply(&model, &table, &options, monitor);
         applied.map_err(|error| error.or_at(args.model.display()))

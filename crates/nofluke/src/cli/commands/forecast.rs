@@ -4,7 +4,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::error::ErrorKind;
 use nofluke::forecast::{Forecasts, Options};
-use nofluke::options::{Horizon, Level, Order, Ratio, Season, Share};
+use nofluke::options::{Horizon, Level, Order, Period, Ratio, Season, Share};
 use nofluke::paper::Protocol;
 
 use crate::input::Input;
@@ -22,7 +22,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "M")]
     season: Option<Season>,
     #[command(flatten)]
-    levels: Levels,
+    shared: Shared,
     /// The forecaster to use
     #[arg(long, value_enum, default_value_t = Method::Auto)]
     method: Method,
@@ -41,17 +41,21 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Method {
-    /// Machines that read recent history, blended with the classical methods
+    /// Piecewise-linear autoregressions with evolved guards, blended with the classical methods
     Auto,
-    /// The published protocol, with its tables and an audit of its fit
+    /// The published protocol of evolved quantum gates, with its tables and an audit of its fit
     Paper,
 }
 
+// What `apply` takes too.
 #[derive(clap::Args)]
-pub(super) struct Levels {
+pub(super) struct Shared {
     /// The bands of a forecast, in percent
     #[arg(long, value_name = "PERCENTS", default_value = "80,95", value_delimiter = ',')]
     pub(super) level: Vec<Level>,
+    /// Treat a period as missing, such as 2020-03..2020-06; may be repeated
+    #[arg(long, value_name = "FROM..TO")]
+    pub(super) exclude: Vec<Period>,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -86,7 +90,8 @@ pub(crate) fn run(args: Args, quiet: bool) -> anyhow::Result<ExitCode> {
     let options = Options {
         horizon: args.horizon.unwrap_or(Options::default().horizon),
         season: args.season,
-        levels: args.levels.level,
+        levels: args.shared.level,
+        exclude: args.shared.exclude,
         columns: args.input.columns(),
         search: search.options(),
     };
