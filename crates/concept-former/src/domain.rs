@@ -104,6 +104,14 @@ impl<'a> Evaluator<'a> {
         bits::collect(self.world.rows(given.shape().arity()).map(holds))
     }
 
+    /// The rows of a background concept that rest on a cell which is unknown.
+    pub(crate) fn unknown(&self, given: Given) -> Bits {
+        match self.tables {
+            Some([formed_on, on]) => on.unknown(given, formed_on, &self.world),
+            None => vec![0; self.world.words(given.shape())],
+        }
+    }
+
     /// The table of one concept.
     pub(crate) fn concept(&self, steps: &Constructions, id: Id) -> Bits {
         self.step(steps, steps.step(id), |id| self.concept(steps, id))

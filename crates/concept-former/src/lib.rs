@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod bounds;
 mod conjecture;
 mod construction;
+mod copies;
 mod domain;
 mod error;
 mod explain;
@@ -17,12 +19,14 @@ mod world;
 pub use conjecture::{Claim, Conjecture};
 pub use domain::Domain;
 pub use error::Error;
-pub use explain::{Chance, Classifier, Exception, Explanation, Labels, Rule};
+pub use explain::{
+    Chance, Classified, Classifier, Exception, Explanation, Labels, Rate, Risk, Rule,
+};
 pub use limits::{
     MAX_APPLIED_INTEGER, MAX_CATEGORIES, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES, MAX_INTEGERS,
 };
 pub use logic::Definition;
 pub use search::InterestingnessWeights;
 pub use settings::{Ending, Settings};
-pub use table::Table;
+pub use table::{Novelty, NoveltyKind, Table};
 pub use theory::{Concept, Theory, random_control};

@@ -1,6 +1,7 @@
 //! The loop: measure, search for an equation, predict, and measure again.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use control::Monitor;
 use equation_finder::{Finding, Observations, Settings, Source, Unusable, find_from};
@@ -9,7 +10,7 @@ use evo_engine::Stream;
 use crate::apparatus::{columns, observations};
 use crate::design::Space;
 use crate::rivals::RivalSet;
-use crate::{Apparatus, Ending, Entry, Measurement, Outcome, Purpose, Range, Round};
+use crate::{Apparatus, Drift, Ending, Entry, Measurement, Outcome, Purpose, Range, Round};
 
 /// The most variables.
 pub const MAX_VARIABLES: usize = 12;
@@ -22,6 +23,9 @@ const REPEATS: [usize; 2] = [2, 5];
 const PATIENCE: usize = 4;
 /// Where repeats show no error, a law must predict to within this share of the largest value.
 const EXACT: f64 = 0.01;
+/// The time that the last search has once the monitor has halted. With the grace of the search
+/// before it and its own, that is within a second.
+const LAST_SEARCH: Duration = Duration::from_millis(300);
 
 /// After a search on this many measurements, how many the next will have if no prediction fails.
 pub fn next_search(measurements: usize) -> usize {
@@ -40,11 +44,16 @@ pub struct Inquiry {
 }
 
 /// Why an inquiry has no outcome.
-#[derive(Debug, PartialEq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 pub enum Error<E> {
     /// The apparatus failed.
-    #[error(transparent)]
-    Apparatus(E),
+    #[error("{cause}")]
+    Apparatus {
+        /// Why.
+        cause: E,
+        /// What the measurements before that show, if they can be fitted.
+        so_far: Option<Box<Outcome>>,
+    },
     /// There are no variables, or too many.
     #[error("an experiment takes 1 to {MAX_VARIABLES} variables, not {0}")]
     Variables(usize),
@@ -78,16 +87,22 @@ impl Inquiry {
         let mut state = State::new(self, monitor);
         let ending = loop {
             let count = state.entries.len();
+            if monitor.is_halted() {
+                state.take_in(earlier.get(count..).unwrap_or_default());
+                break Ending::CutShort;
+            }
             let (settings, purpose) = state.choose();
             let measurement = match earlier.get(count) {
                 Some(measurement) => measurement.clone(),
                 None if state.is_settled() => break Ending::Survived,
                 None if count >= self.budget => break Ending::Budget,
-                None if monitor.is_halted() => break Ending::CutShort,
                 None => match apparatus.measure(&settings) {
                     Ok(value) => Measurement { settings: settings.clone(), value },
                     Err(_) if monitor.is_halted() => break Ending::CutShort,
-                    Err(error) => return Err(Error::Apparatus(error)),
+                    Err(cause) => {
+                        let so_far = state.conclude(Ending::CutShort).ok().map(Box::new);
+                        return Err(Error::Apparatus { cause, so_far });
+                    }
                 },
             };
             let purpose = if measurement.settings == settings { purpose } else { Purpose::Opening };
@@ -96,6 +111,27 @@ impl Inquiry {
         };
         Ok(state.conclude(ending)?)
     }
+
+    /// Adds to `settings` until there are `count`, each as far from all before it as can be. This
+    /// is the inquiry's own spacing with no regard to any equation, to compare its choices with.
+    pub fn fill_space(&self, settings: &mut Vec<Vec<f64>>, count: usize) {
+        let space = Space::new(&self.ranges);
+        while settings.len() < count {
+            let mut candidates = space.candidates(&mut self.rng(settings.len()));
+            let distances = space.nearest_distance_sq(&candidates, settings.iter());
+            settings.push(candidates.swap_remove(greatest(distances.len(), |at| distances[at])));
+        }
+    }
+
+    /// The stream for the choice after so many `measurements`.
+    fn rng(&self, measurements: usize) -> Stream {
+        evo_engine::stream(self.search.seed, 1, measurements as u64)
+    }
+}
+
+/// Which of `count` candidates has the greatest `score`.
+fn greatest(count: usize, score: impl Fn(usize) -> f64) -> usize {
+    (0..count).max_by(|&a, &b| score(a).total_cmp(&score(b))).expect("there are candidates")
 }
 
 struct State<'a> {
@@ -124,7 +160,7 @@ impl<'a> State<'a> {
     }
 
     fn rng(&self) -> Stream {
-        evo_engine::stream(self.inquiry.search.seed, 1, self.entries.len() as u64)
+        self.inquiry.rng(self.entries.len())
     }
 
     fn repeats(&self) -> usize {
@@ -156,8 +192,7 @@ impl<'a> State<'a> {
         let score = |at: usize| {
             if nearest_distance_sq[at] > 0.0 || self.is_noisy() { scores[at] } else { -1.0 }
         };
-        let best = (0..candidates.len()).max_by(|&a, &b| score(a).total_cmp(&score(b)));
-        (candidates[best.expect("there are candidates")].clone(), purpose)
+        (candidates[greatest(candidates.len(), score)].clone(), purpose)
     }
 
     fn is_noisy(&self) -> bool {
@@ -207,20 +242,29 @@ impl<'a> State<'a> {
         // A law that is out of reach fails often, and a search for each failure would be slow.
         let due = if has_failed { searched + searched / 10 } else { next_search(searched) };
         if self.entries.len() >= due || self.is_settled() {
-            self.search(&rows);
+            self.search(&rows, self.monitor);
         }
         Ok(())
     }
 
+    /// Adds earlier measurements that there is no time to predict one by one.
+    fn take_in(&mut self, measurements: &[Measurement]) {
+        for measurement in measurements.iter().cloned() {
+            self.entries.push(Entry { measurement, purpose: Purpose::Opening, prediction: None });
+            self.survived = 0;
+        }
+    }
+
     /// Searches afresh, with the earlier equations among the contenders.
-    fn search(&mut self, rows: &Observations) {
+    fn search(&mut self, rows: &Observations, monitor: &Monitor) {
         let earlier = self.theory.take().map(|(finding, _)| finding);
-        let finding = find_from(earlier.as_ref(), rows, self.inquiry.search, &self.monitor.muted());
+        let finding = find_from(earlier.as_ref(), rows, self.inquiry.search, &monitor.muted());
         if earlier.is_none_or(|earlier| !earlier.equation.has_form_of(&finding.equation)) {
             self.survived = 0;
         }
         tracing::info!(measurements = rows.rows(), rivals = finding.rivals.len(), self.survived);
         let (leader, rivals) = (finding.equation.formula.clone(), finding.rivals.len());
+        self.rounds.pop_if(|round| round.measurements == rows.rows());
         self.rounds.push(Round { measurements: rows.rows(), leader, rivals });
         let rival_set = RivalSet::new(&finding);
         self.theory = Some((finding, rival_set));
@@ -246,11 +290,22 @@ impl<'a> State<'a> {
 
     fn conclude(mut self, ending: Ending) -> Result<Outcome, Unusable> {
         let rows = observations(self.measurements())?;
-        if self.rounds.last().is_none_or(|round| round.measurements < rows.rows()) {
-            self.search(&rows);
+        if !self.has_searched_all() && !self.monitor.is_halted() {
+            self.search(&rows, self.monitor);
+        }
+        // Measurements cost more than a moment's search, so a halt does not leave them unsearched.
+        if !self.has_searched_all() {
+            self.search(&rows, &Monitor::new(|_| {}, Some(LAST_SEARCH)));
         }
         let Self { entries, rounds, theory, survived, .. } = self;
         let (finding, _) = theory.expect("a search has been made");
-        Ok(Outcome { entries, rows, rounds, finding, survived, ending })
+        let drift = Drift::of(&rows, &finding.equation);
+        Ok(Outcome { entries, rows, rounds, finding, drift, survived, ending })
+    }
+
+    /// Whether the last search had every measurement, and ran to its end.
+    fn has_searched_all(&self) -> bool {
+        self.rounds.last().is_some_and(|round| round.measurements == self.entries.len())
+            && self.theory.as_ref().is_some_and(|(finding, _)| !finding.cut_short)
     }
 }

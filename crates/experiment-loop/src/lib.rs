@@ -2,6 +2,7 @@
 
 mod apparatus;
 mod design;
+mod drift;
 pub mod incline;
 mod inquiry;
 pub mod notebook;
@@ -10,6 +11,7 @@ mod range;
 mod rivals;
 
 pub use apparatus::{Apparatus, Measurement};
+pub use drift::Drift;
 pub use inquiry::{Error, Inquiry, MAX_BUDGET, MAX_VARIABLES, next_search};
 pub use outcome::{Ending, Entry, Outcome, Purpose, Round};
 pub use range::{InvalidRange, Range};

@@ -5,7 +5,7 @@ use formula::Formula;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::Measurement;
+use crate::{Drift, Measurement};
 
 /// Why a measurement was made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub enum Ending {
     Survived,
     /// The budget is spent.
     Budget,
-    /// The user ended it.
+    /// The user ended it, or the apparatus failed.
     CutShort,
 }
 
@@ -65,6 +65,8 @@ pub struct Outcome {
     pub rounds: Vec<Round>,
     /// The last of them, which had every measurement.
     pub finding: Finding,
+    /// The change in the readings with their order, if there is one.
+    pub drift: Option<Drift>,
     /// How many predictions in a row its equation's form has survived.
     pub survived: usize,
     /// Why there were no more.

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use control::Monitor;
 use equation_finder::{Settings, Verdict};
 use experiment_loop::incline::{Robot, confront};
-use experiment_loop::{Apparatus, Ending, Inquiry, Measurement, Outcome, Range};
+use experiment_loop::{Apparatus, Ending, Error, Inquiry, Measurement, Outcome, Range};
 use known_laws::KnownLaw;
 
 const QUICK: Settings =
@@ -17,9 +17,12 @@ fn inquire(
     earlier: &[Measurement],
     budget: usize,
 ) -> Outcome {
+    inquiry(law, budget).run(apparatus, earlier, &Monitor::default()).unwrap()
+}
+
+fn inquiry(law: &KnownLaw, budget: usize) -> Inquiry {
     let ranges = law.ranges.iter().map(|&[low, high]| Range::new(low, high).unwrap()).collect();
-    let inquiry = Inquiry { ranges, budget, search: QUICK };
-    inquiry.run(apparatus, earlier, &Monitor::default()).unwrap()
+    Inquiry { ranges, budget, search: QUICK }
 }
 
 fn measurements(outcome: &Outcome) -> Vec<Measurement> {
@@ -84,4 +87,78 @@ fn earlier_measurements_outside_the_ranges_are_used_but_never_repeated() {
         [3.0, 4.0, 5.0, 6.0, 7.0].map(|x| Measurement { settings: vec![x], value: 3.3 * x });
     let outcome = inquire(&law, &mut law.rig(0.01, 0), &earlier, 20);
     assert!(outcome.rows.columns()[0][5..].iter().all(|x| (1.0..=2.0).contains(x)));
+}
+
+fn resistor() -> KnownLaw {
+    KnownLaw::new("2.3*x", &[("x", 1.0, 10.0)]).unwrap()
+}
+
+/// An inquiry into `law`, whose readings are what `change` makes of them and their count.
+fn changed(law: &KnownLaw, seed: u64, mut change: impl FnMut(f64, f64) -> f64) -> Outcome {
+    let (mut rig, mut counts) = (law.rig(0.01, seed), (0..).map(f64::from));
+    let mut apparatus = |x: &[f64]| rig(x).map(|value| change(value, counts.next().unwrap()));
+    inquire(law, &mut apparatus, &[], 30)
+}
+
+#[test]
+fn a_drift_in_the_zero_or_the_gain_is_measured() {
+    for seed in 0..5 {
+        let zero = changed(&resistor(), seed, |value, count| value - 0.05 * count).drift.unwrap();
+        assert!((zero.change + 0.05).abs() < 4.0 * zero.error && zero.share.is_none(), "{zero:?}");
+        let gain = changed(&resistor(), seed, |value, count| value * (1.0 + 0.005 * count));
+        assert!(gain.drift.unwrap().share.is_some_and(|share| (share - 0.005).abs() < 0.002));
+    }
+}
+
+#[test]
+fn a_steady_apparatus_is_seldom_said_to_drift_even_if_its_law_is_not_found() {
+    let changes: [fn(f64, f64) -> f64; 3] = [
+        |value, _| value,
+        |value, _| value.round(),
+        |value, _| value.clamp(6.0, 15.0) + value / 9.0,
+    ];
+    let drifts =
+        |change| (0..10).filter(move |&seed| changed(&resistor(), seed, change).drift.is_some());
+    // At the 5% level, more than 3 of 30 has a chance of 6%.
+    assert!(changes.into_iter().flat_map(drifts).count() <= 3);
+    assert_eq!(inquire(&inhibitor(), &mut inhibitor().rig(0.0, 0), &[], 30).drift, None);
+}
+
+#[test]
+fn a_halted_inquiry_still_searches_its_measurements() {
+    let (law, monitor) = (resistor(), Monitor::default());
+    let (mut rig, mut counts) = (law.rig(0.01, 0), 1..);
+    let mut apparatus = |settings: &[f64]| {
+        if counts.next() == Some(6) {
+            monitor.interrupt();
+        }
+        rig(settings)
+    };
+    let halted = inquiry(&law, 100).run(&mut apparatus, &[], &monitor).unwrap();
+    let resumed = inquiry(&law, 100).run(&mut apparatus, &measurements(&halted), &monitor).unwrap();
+    for outcome in [halted, resumed] {
+        assert_eq!(
+            (outcome.ending, outcome.rounds.len(), outcome.rows.rows()),
+            (Ending::CutShort, 1, 6)
+        );
+        assert!(law.is_recovered_by(&outcome.finding.equation.formula));
+    }
+}
+
+#[test]
+fn a_failure_comes_with_the_law_so_far() {
+    let (law, mut counts) = (resistor(), 0..5);
+    let mut apparatus = |x: &[f64]| counts.next().map(|_| 2.3 * x[0]).ok_or("it broke");
+    let failure = inquiry(&law, 100).run(&mut apparatus, &[], &Monitor::default());
+    let Err(Error::Apparatus { so_far: Some(outcome), .. }) = failure else {
+        panic!("{failure:?}")
+    };
+    assert!(outcome.rows.rows() == 5 && law.is_recovered_by(&outcome.finding.equation.formula));
+}
+
+#[test]
+fn a_fixed_design_halves_the_widest_gap() {
+    let (law, mut settings) = (KnownLaw::new("x", &[("x", -4.0, 4.0)]).unwrap(), vec![vec![-4.0]]);
+    inquiry(&law, 100).fill_space(&mut settings, 3);
+    assert_eq!(settings, [[-4.0], [4.0], [0.0]]);
 }

@@ -57,6 +57,11 @@ impl Perceptron {
         self.weights.into_iter().enumerate().filter(|&(_, weight)| weight != 0)
     }
 
+    /// What the weighted sum is compared with.
+    pub fn threshold(&self) -> i64 {
+        self.threshold
+    }
+
     /// Whether it fires on inputs that are given as multiples of `1 / denominator`.
     ///
     /// This is exact for inputs within ±2¹¹⁰ and a denominator below 2⁶⁴.

@@ -1,6 +1,6 @@
 //! Concepts, conjectures, and the explanation of a categorisation.
 
-use concept_former::{Classifier, Domain, Labels, Settings, Theory};
+use concept_former::{Classifier, Domain, Labels, Novelty, NoveltyKind, Settings, Theory};
 use dataset::Cells;
 use metrics::Coverage;
 use model_file::{Formation, Model as Kind, TheorySource};
@@ -219,10 +219,14 @@ pub(crate) fn apply(
     classifier: &Classifier,
     sheet: &Sheet,
     columns: &Columns,
+    job: &mut Job,
 ) -> Result<Categories, Error> {
     let classified = if classifier.domain().table().is_some() {
         let entity = columns.id.as_ref().map(|name| sheet.find("--id", name)).transpose()?;
-        classifier.classify_table(&sheet.frame, entity)
+        classifier.classify_table(&sheet.frame, entity).map(|classified| {
+            classified.novelties.iter().for_each(|new| job.note(Note::Warning(warning(new))));
+            classified.entities
+        })
     } else {
         let at = integer_column(sheet, columns.column.as_deref())?;
         let names = (0..).map(|row| sheet.frame.columns[at].cells.text(row).into_owned());
@@ -233,6 +237,30 @@ pub(crate) fn apply(
     let (entities, predictions) =
         classified.into_iter().map(|(name, category)| (name, category.map(String::from))).unzip();
     Ok(Categories { definition: classifier.text(), entities, predictions })
+}
+
+fn warning(Novelty { column, kind }: &Novelty) -> String {
+    match kind {
+        NoveltyKind::Respelled(pairs) => {
+            let pairs = pairs.iter().map(|[new, known]| format!("{new:?} as {known:?}"));
+            format!("column {column:?}: read {}", wording::first_few(pairs, 5, ", "))
+        }
+        NoveltyKind::Unseen(labels) => format!(
+            "column {column:?}: the rules were not fitted on {}, and take each for a label unlike \
+             any that they name",
+            wording::quoted(labels)
+        ),
+        NoveltyKind::Neither(labels) => format!(
+            "column {column:?} had two labels when the rules were fitted, and not {}; an entity \
+             gets no category if that depends on one of these",
+            wording::quoted(labels)
+        ),
+        NoveltyKind::Blank(cells) => format!(
+            "column {column:?} has {}, and had none when the rules were fitted; an entity gets no \
+             category if that depends on one",
+            wording::counted(*cells, "blank cell")
+        ),
+    }
 }
 
 fn integer_column(sheet: &Sheet, name: Option<&str>) -> Result<usize, Error> {

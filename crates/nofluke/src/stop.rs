@@ -90,8 +90,13 @@ fn episodes<'a>(observed: &'a [Cow<[f64]>], horizon: Option<usize>) -> Episodes<
         let horizon = horizon.unwrap_or((series.len() / 100).clamp(3, 35));
         return Episodes::Windows { series, horizon };
     }
+    Episodes::Separate(cut(observed, horizon))
+}
+
+/// Each series up to the horizon.
+fn cut<'a>(observed: &'a [Cow<[f64]>], horizon: Option<usize>) -> Vec<&'a [f64]> {
     let values = horizon.map_or(usize::MAX, |steps| steps + 1);
-    Episodes::Separate(observed.iter().map(|series| &series[..series.len().min(values)]).collect())
+    observed.iter().map(|series| &series[..series.len().min(values)]).collect()
 }
 
 /// The values that arrived. A missing one cannot be taken, and is not a step.
@@ -104,8 +109,14 @@ fn observed(values: &[f64]) -> Cow<'_, [f64]> {
 }
 
 /// What a saved rule chooses in each series.
-pub(crate) fn apply(policy: &Policy, all: Vec<Series>, horizon: Option<Horizon>) -> Choices {
+pub(crate) fn apply(
+    policy: &Policy,
+    all: Vec<Series>,
+    horizon: Option<Horizon>,
+) -> Result<Choices, stop_rule::Error> {
     let (horizon, mut longer_than_horizon) = (horizon.map(|own| own.0).or(policy.horizon()), 0);
+    let values: Vec<_> = all.iter().map(|series| observed(&series.values)).collect();
+    policy.check_scale(&cut(&values, horizon))?;
     let choose = |series: Series| {
         let episode = observed(&series.values);
         let steps = horizon.unwrap_or(episode.len().saturating_sub(1));
@@ -114,5 +125,5 @@ pub(crate) fn apply(policy: &Policy, all: Vec<Series>, horizon: Option<Horizon>)
         Choice::new(series, choice)
     };
     let series = all.into_iter().map(choose).collect();
-    Choices { rule: policy.text(), longer_than_horizon, series, policy: policy.clone() }
+    Ok(Choices { rule: policy.text(), longer_than_horizon, series, policy: policy.clone() })
 }

@@ -1,9 +1,9 @@
 //! Experiments: on the user's apparatus, on the incline, and on the notebook's line.
 
 use equation_finder::Verdict;
-pub use experiment_loop::Ending;
 use experiment_loop::incline::{Confrontation, VARIABLES};
 use experiment_loop::notebook::{self, Descent};
+pub use experiment_loop::{Drift, Ending};
 use experiment_loop::{Entry, Outcome};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -20,6 +20,9 @@ pub struct Experiment {
     pub measurements: usize,
     /// Why there are no more.
     pub ending: Ending,
+    /// The change in the readings with their order, if there is one. The verdict is then never
+    /// `accepted`.
+    pub drift: Option<Drift>,
     /// How many predictions in a row the equation's form has survived.
     pub predictions_survived: usize,
     /// The searches, in order.
@@ -44,16 +47,23 @@ pub struct Round {
 impl Experiment {
     /// The outcome of an inquiry into variables with these names.
     pub fn new(outcome: Outcome, labels: Labels) -> Self {
-        let Outcome { entries, rows, rounds, mut finding, survived, ending } = outcome;
+        let Outcome { entries, rows, rounds, mut finding, drift, survived, ending } = outcome;
         let round = |experiment_loop::Round { measurements, leader, rivals }| Round {
             measurements,
             leader: labels.rough(&leader),
             rivals,
         };
         finding.cut_short |= ending == Ending::CutShort;
+        let rounds = rounds.into_iter().map(round).collect();
+        let mut fitted = Fitted::found(finding, labels, rows);
+        // The repeats take a drift for measurement error, so passing within that shows nothing.
+        if drift.is_some() && fitted.verdict == Verdict::Accepted {
+            fitted.verdict = Verdict::Untested;
+        }
         Self {
-            rounds: rounds.into_iter().map(round).collect(),
-            fitted: Fitted::found(finding, labels, rows),
+            rounds,
+            fitted,
+            drift,
             measurements: entries.len(),
             ending,
             predictions_survived: survived,

@@ -35,6 +35,9 @@ pub struct StopRule {
     pub lead_stderr: f64,
     /// The chance of so large a lead if there were none, unless there are too few episodes.
     pub p_value: Option<f64>,
+    /// The simple baseline to follow instead, unless the rule beats the best of them or there are
+    /// too few episodes.
+    pub advice: Option<Baseline>,
     /// The steps that the rule counts down from, unless each episode's own length was known.
     pub horizon: Option<usize>,
     /// How the episodes were divided.
@@ -64,6 +67,7 @@ impl StopRule {
             lead: found.lead.mean,
             lead_stderr: found.lead.stderr,
             p_value: (found.verdict != Verdict::TooShort).then(|| found.lead.p_value()),
+            advice: found.advice,
             horizon: found.policy.horizon(),
             episodes: found.sizes,
             cut_short: found.cut_short,

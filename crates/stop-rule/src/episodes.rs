@@ -87,6 +87,8 @@ impl<'a> Parts<'a> {
         let affordable = QUARTER_STEPS / (steps.sum::<usize>() / seen.len());
         let quarter = (seen.len() / 4).min(affordable.max(linear_cnf::WORD));
 
+        // Sorted first, so that the order in which they were given plays no part.
+        seen.sort_by(|a, b| a.partial_cmp(b).expect("the values were checked"));
         seen.shuffle(rng);
         let test = seen.split_off(3 * quarter);
         Ok(Self { seen, training: 2 * quarter, test, horizon, batch: 1, min_batches: MIN_TESTS })
@@ -116,6 +118,11 @@ impl<'a> Parts<'a> {
             batch: if stride >= horizon { 1 } else { (BATCH_HORIZONS * horizon).div_ceil(stride) },
             min_batches: MIN_BATCHES,
         })
+    }
+
+    /// The steps that `episode` is known to have at most, when it starts.
+    pub(crate) fn deadline(&self, episode: &[f64]) -> usize {
+        self.horizon.unwrap_or(episode.len() - 1)
     }
 
     pub(crate) fn sizes(&self) -> Sizes {

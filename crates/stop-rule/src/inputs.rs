@@ -9,7 +9,7 @@ use crate::{MAX_WINDOW, Settings};
 
 /// The most units that all but the rarest gains span. Thresholds then have three or four digits,
 /// and sums mostly fit in the kernel's fast lanes.
-const SPAN: f64 = 3000.0;
+pub(crate) const SPAN: f64 = 3000.0;
 /// The most episodes that are looked at to choose the units.
 const SAMPLED: usize = 500;
 

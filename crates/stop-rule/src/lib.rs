@@ -7,9 +7,11 @@ mod finding;
 mod inputs;
 mod matrix;
 mod policy;
+mod scale;
 mod search;
 mod selection;
 mod settings;
+mod walk;
 
 pub use baseline::Baseline;
 pub use episodes::{Episodes, Sizes};

@@ -10,7 +10,7 @@ use crate::episodes::Parts;
 use crate::inputs::Inputs;
 use crate::matrix::EpisodeMatrix;
 use crate::search::{Search, terms};
-use crate::{Baseline, Breeding, Policy, Settings};
+use crate::{Breeding, Policy, Settings};
 
 /// The generations of each search, at the normal effort.
 const GENERATIONS: usize = 120;
@@ -94,8 +94,10 @@ pub(crate) fn learn(parts: &Parts, settings: &Settings, monitor: &Monitor) -> Po
     let trainer = Trainer::new(training, settings);
     let (level, families) = (trainer.inputs.level(), 1 + usize::from(trainer.level_varies));
     monitor.stage("Evolving rules", families * settings.max_size * COMPLEXITY_PENALTIES.len() + 1);
-    let stderr =
-        |episodes| parts.estimate(&Baseline::FirstAbove.payoffs(&settings.task, episodes)).stderr;
+    let first_gain = |e: &&[f64]| settings.task.payoff(e, settings.task.first_record(e, 0));
+    let stderr = |episodes: &[&[f64]]| {
+        parts.estimate(&Vec::from_iter(episodes.iter().map(first_gain))).stderr
+    };
 
     let mut candidates = {
         let matrix = trainer.matrix(training, parts.horizon);

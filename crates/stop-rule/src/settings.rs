@@ -43,6 +43,12 @@ impl Task {
         reward - self.cost * step as f64
     }
 
+    /// The first step after `passed` whose gain is greater than all up to then.
+    pub fn first_record(&self, episode: &[f64], passed: usize) -> Option<usize> {
+        let record = (0..=passed).map(|step| self.gain(episode, step)).fold(0.0, f64::max);
+        (passed + 1..episode.len()).find(|&step| self.gain(episode, step) > record)
+    }
+
     pub(crate) fn gain(&self, episode: &[f64], step: usize) -> f64 {
         if self.minimise { episode[0] - episode[step] } else { episode[step] - episode[0] }
     }
@@ -82,7 +88,7 @@ impl Default for Settings {
     }
 }
 
-/// Why no rule can be fitted.
+/// Why no rule can be fitted, or followed.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum Error {
     /// There are too few episodes to train, choose and test on.
@@ -116,4 +122,28 @@ pub enum Error {
     /// A value or the cost is missing, or so large that sums would overflow.
     #[error("values and costs must be numbers within ±1e290, but one is {0:e}; rescale them")]
     Value(f64),
+    /// New episodes move far more than those that a rule was fitted on.
+    #[error(
+        "its gains are typically {}, but the rule's thresholds are for gains under {}; give values in the units that it was fitted on, or fit a new rule",
+        wording::rounded(*typical, 2),
+        wording::rounded(*most, 1)
+    )]
+    LargerScale {
+        /// Their median size of gain.
+        typical: f64,
+        /// What nearly all the fitted gains were within.
+        most: f64,
+    },
+    /// They move far less.
+    #[error(
+        "its gains are typically {}, but the rule's thresholds are in whole units of {}; give values in the units that it was fitted on, or fit a new rule",
+        wording::rounded(*typical, 2),
+        wording::rounded(*unit, 1)
+    )]
+    SmallerScale {
+        /// Their median size of gain.
+        typical: f64,
+        /// The least gain that the rule tells from none.
+        unit: f64,
+    },
 }

@@ -32,13 +32,11 @@ fn to_end_above_it_finds_the_optimal_rule_and_admits_that_a_baseline_is_as_good(
 }
 
 #[test]
-fn under_momentum_it_stops_at_the_first_fall() {
+fn under_momentum_it_stops_at_a_fall() {
     let finding = try_fit(&walks(Process::MOMENTUM, 8000, 0), &quick(Task::default())).unwrap();
-    assert!(
-        ["move1 <= 0", "move1 <= -1"].contains(&&*finding.policy.text()),
-        "{}",
-        finding.policy.text()
-    );
+    // After a fall, waiting is worth −2 + 0.3 × 2/0.3 = 0, so small falls may go either way.
+    assert!(finding.policy.text().starts_with("move1 <= "), "{}", finding.policy.text());
+    assert_eq!(finding.policy.choose(&[100.0, 101.0, 110.0, 101.0], 20), Choice::Taken(3));
     // Half the walks start up. Each later move is then worth 2, and is reached with chance 0.7ⁿ.
     assert!((finding.value.mean - 0.5 * 2.0 / 0.3).abs() < 4.0 * finding.value.stderr);
     assert_eq!(finding.verdict, Verdict::Better);
@@ -89,6 +87,72 @@ fn on_fair_walks_the_verdict_is_rarely_better() {
         windows += usize::from(verdict == Verdict::Better);
     }
     assert!(separate <= 5 && windows <= 5, "{separate} and {windows} of 100");
+}
+
+#[test]
+fn on_fair_walks_no_game_makes_the_verdict_often_better() {
+    let decline = Task { may_decline: true, ..Task::default() };
+    let games = [
+        decline,
+        Task { minimise: true, ..decline },
+        Task { cost: 0.5, ..decline },
+        Task { cost: 0.04, ..above() },
+        Task { cost: 0.1, may_decline: true, minimise: true, ..above() },
+    ];
+    for task in games {
+        let settings = Settings { effort: Effort::QUICK, ..quick(task) };
+        let verdict = |seed| try_fit(&walks(Process::WALK, 1000, seed), &settings).unwrap().verdict;
+        // At the 5% level, more than 3 of 20 has a chance of 1.6%.
+        let better = (0..20).filter(|&seed| verdict(seed) == Verdict::Better).count();
+        assert!(better <= 3, "{better} of 20 for {task:?}");
+    }
+}
+
+#[test]
+fn a_rule_that_only_plays_a_fair_walk_well_is_advised_but_is_not_better() {
+    let task = Task { cost: 0.04, ..above() };
+    let finding = try_fit(&walks(Process::WALK, 8000, 0), &quick(task)).unwrap();
+    assert_eq!(
+        (finding.verdict, finding.rival, finding.advice),
+        (Verdict::NoBetter, Baseline::RandomWalk, None)
+    );
+}
+
+#[test]
+fn patterns_are_still_better_where_a_rule_may_decline_and_waiting_costs() {
+    let task = Task { may_decline: true, cost: 0.5, ..Task::default() };
+    for process in [Process::MOMENTUM, Process::INDEPENDENT] {
+        let finding =
+            try_fit(&walks(process, 4000, 0), &Settings { task, ..Settings::default() }).unwrap();
+        assert_eq!(finding.verdict, Verdict::Better, "{process:?}");
+    }
+}
+
+#[test]
+fn the_order_of_the_episodes_changes_nothing() {
+    let mut walks = walks(Process::REVERTING, 400, 0);
+    let expected = try_fit(&walks, &quick(Task::default()));
+    walks.reverse();
+    walks.rotate_left(77);
+    assert_eq!(try_fit(&walks, &quick(Task::default())), expected);
+}
+
+#[test]
+fn episodes_on_another_scale_are_refused_unless_the_rule_has_none() {
+    let check = |policy: &Policy, factor: f64| {
+        let mut walks = walks(Process::REVERTING, 50, 1);
+        walks.iter_mut().flatten().for_each(|value| *value *= factor);
+        policy.check_scale(&Vec::from_iter(walks.iter().map(Vec::as_slice)))
+    };
+    let fitted = |task| try_fit(&walks(Process::REVERTING, 2000, 0), &quick(task)).unwrap().policy;
+    let (absolute, sign) = (fitted(Task::default()), fitted(above()));
+    assert!([0.0, 0.5, 1.0, 3.0].iter().all(|&factor| check(&absolute, factor).is_ok()));
+    assert!(matches!(check(&absolute, 1e3), Err(Error::LargerScale { .. })));
+    assert!(matches!(check(&absolute, 1e-3), Err(Error::SmallerScale { .. })));
+    assert_eq!(
+        (&*sign.text(), check(&sign, 1e3), check(&sign, 1e-3)),
+        ("gain > 0", Ok(()), Ok(()))
+    );
 }
 
 #[test]

@@ -16,6 +16,8 @@ pub fn baseline_name(baseline: Baseline) -> &'static str {
         Baseline::NeverStop => "never stop",
         Baseline::FirstAbove => "take the first gain",
         Baseline::OneOverE => "follow the 1/e rule",
+        Baseline::LastIfGain => "take the last value if it gains",
+        Baseline::RandomWalk => "follow the random-walk optimum",
     }
 }
 
@@ -35,19 +37,23 @@ fn verdict(found: &Finding) -> String {
     };
     let (earns, lead) =
         (format!("On {tested} the rule earns {}", with_error(*value)), with_error(*lead));
-    let verdict = match found.verdict {
-        Verdict::Better => format!(
+    let verdict = match (found.verdict, found.advice) {
+        (Verdict::Better, _) => format!(
             "Better than every baseline. {earns}, which is {lead} more than the best of them, to {rival} ({p})."
         ),
-        Verdict::NoBetter => format!(
-            "No better than a baseline, so use that: {rival}. {earns}, a difference of {lead} ({p})."
+        (Verdict::NoBetter, Some(simple)) => format!(
+            "Not shown to beat a simple baseline, so use that: {}. {earns}. Its lead over the best baseline, to {rival}, is {lead} ({p}).",
+            baseline_name(simple)
         ),
-        Verdict::TooShort => format!(
+        (Verdict::NoBetter, None) => format!(
+            "No pattern was found, but the rule beats the simple baselines, so use it. {earns}. Its lead over the best play for a random walk is {lead} ({p})."
+        ),
+        (Verdict::TooShort, _) => format!(
             "Too short to judge. {earns}, but a verdict needs 80 episodes in all, or one series some 70 horizons long."
         ),
     };
     let cut_short = if found.cut_short { " The search was cut short." } else { "" };
-    format!("{verdict}{cut_short} This judges the rule, not whether the series is predictable.")
+    format!("{verdict}{cut_short} Payoffs are means for an episode, ± one standard error.")
 }
 
 fn amount(found: &Finding, value: f64) -> Cell {
@@ -56,7 +62,10 @@ fn amount(found: &Finding, value: f64) -> Cell {
 }
 
 fn comparison<'a>(found: &'a Finding, cell: impl Fn(f64) -> Cell + 'a) -> Rows<'a> {
-    let baselines = found.baselines.iter().map(|(rule, value)| (baseline_name(*rule), value));
+    // Where the last value must be taken, this baseline is the same as never stopping.
+    let is_distinct = |rule| rule != Baseline::LastIfGain || found.policy.task().may_decline;
+    let baselines = found.baselines.iter().filter(move |(rule, _)| is_distinct(*rule));
+    let baselines = baselines.map(|(rule, value)| (baseline_name(*rule), value));
     let all = [("the evolved rule", &found.value)].into_iter().chain(baselines);
     Rows::new(
         ["rule", "value", "stderr"],

@@ -9,10 +9,11 @@ use super::classifier::{Case, Classifier};
 use super::expr::Literal;
 use super::learner::{Cost, Learner, Limits};
 use super::list::{Categories, DecisionList};
+use super::risk::RiskRule;
 use crate::construction::{Constructions, Id};
 use crate::domain::Evaluator;
 use crate::rules::Shape;
-use crate::{Labels, Settings, Theory};
+use crate::{Definition, Labels, Risk, Settings, Theory};
 
 pub(super) enum Account {
     Concept(Id),
@@ -25,7 +26,7 @@ pub(super) struct Explainer<'a> {
     labels: &'a Labels,
     /// The concepts that do not read the target, by their categorisations.
     ready: BTreeMap<&'a Partition, Id>,
-    pub(super) learner: Learner<'a>,
+    learner: Learner<'a>,
     limits: Limits,
 }
 
@@ -60,7 +61,7 @@ impl<'a> Explainer<'a> {
             Some((cost, _)) if cost < bar => cost,
             _ => bar,
         };
-        let categories = Categories::new(&self.learner, categories, self.labels.names.len());
+        let categories = self.members(categories);
         let lists = categories.orders().into_iter().map(|order| {
             let (cost, list) = categories.list(&order, self.limits, bar);
             (cost, Account::Rules(list))
@@ -69,11 +70,38 @@ impl<'a> Explainer<'a> {
         cheapest.expect("there is at least one order")
     }
 
+    /// The strongest risk among `categories`, if one is worth its condition.
+    pub(super) fn risk(&self, categories: &[Option<u32>]) -> Option<RiskRule> {
+        self.members(categories).risk()
+    }
+
+    /// A risk with its rates among all the labels, and the account that follows from it.
+    pub(super) fn account_by(&self, rule: &RiskRule) -> (Risk, Account) {
+        let (categories, mut steps) =
+            (self.members(&self.labels.categories), Constructions::default());
+        let condition = rule.condition.expr.build(&self.theory.steps, &mut steps);
+        let [inside, outside] = categories.rates(rule);
+        let risk = Risk {
+            label: self.labels.names[rule.label as usize].clone(),
+            condition: Definition::new(&self.theory.domain, &steps, condition),
+            inside,
+            outside,
+        };
+        (risk, Account::Rules(categories.list_for(rule)))
+    }
+
+    /// The words in all literals, times the categories, which sets the time that an account takes.
+    pub(super) fn words(&self) -> usize {
+        self.learner.words() * self.labels.names.len()
+    }
+
+    fn members(&self, categories: &[Option<u32>]) -> Categories<'_> {
+        Categories::new(&self.learner, categories, self.labels.names.len())
+    }
+
     /// A short rule for each category alone, where one beats "never".
     pub(super) fn one_vs_rest_rules(&self) -> (Constructions, Vec<Case>) {
-        let Labels { names, categories, .. } = self.labels;
-        let rules =
-            Categories::new(&self.learner, categories, names.len()).alone(self.limits.short());
+        let rules = self.members(&self.labels.categories).alone(self.limits.short());
         let rules: Vec<_> =
             (0..).zip(rules).filter_map(|(label, rule)| Some((label, rule?))).collect();
         let mut steps = Constructions::default();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::construction::{Constructions, Given, Id};
 use crate::domain::Evaluator;
-use crate::{Definition, Domain, Error, MAX_APPLIED_INTEGER, MAX_CATEGORIES};
+use crate::{Definition, Domain, Error, MAX_APPLIED_INTEGER, MAX_CATEGORIES, Novelty};
 
 /// The most pairs of parts in a table that a concept comparing parts is applied to.
 const MAX_PAIRS: usize = 1 << 25;
@@ -34,17 +34,23 @@ pub(super) struct Case {
     pub(super) label: u32,
 }
 
+/// The entities of a new table, as a classifier sees them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Classified<'a> {
+    /// Each one's name and category.
+    pub entities: Vec<(String, Option<&'a str>)>,
+    /// What the columns that the rules read hold now, and did not when the rules were chosen.
+    pub novelties: Vec<Novelty>,
+}
+
 impl Classifier {
     pub(super) fn classify(&self, evaluator: &Evaluator) -> Vec<Option<u32>> {
         let mut labels = vec![self.otherwise; evaluator.world.entities()];
         for cases in self.cases.chunk_by(|a, b| a.concept == b.concept).rev() {
-            let (concept, table) =
-                (cases[0].concept, evaluator.concept(&self.steps, cases[0].concept));
-            for (label, key) in
-                labels.iter_mut().zip(evaluator.keys(self.steps.shape(concept), &table))
-            {
-                *label =
-                    cases.iter().find(|case| case.key == key).map(|case| case.label).or(*label);
+            let keys = evaluator.known_keys(&self.steps, cases[0].concept);
+            for (label, key) in labels.iter_mut().zip(keys) {
+                let met = |key| cases.iter().find(|case| case.key == key).map(|case| case.label);
+                *label = key.and_then(|key| met(key).or(*label));
             }
         }
         labels
@@ -117,23 +123,25 @@ impl Classifier {
         Ok(numbers.iter().map(label).collect())
     }
 
-    /// Each entity of a new table, with the category that it gives it. Columns
-    /// are found by name, and so is `entity` if it is not given.
+    /// Each entity of a new table, with the category that it gives it. Columns are found by name,
+    /// and so is `entity` if it is not given. An entity gets no category if that depends on a blank
+    /// cell in a column that had none, or on a third label in a column that had two.
     pub fn classify_table(
         &self,
         frame: &Frame,
         entity: Option<usize>,
-    ) -> Result<Vec<(String, Option<&str>)>, Error> {
+    ) -> Result<Classified<'_>, Error> {
         let original = self.domain.table().ok_or(Error::OtherDomain)?;
         let givens = self.cases.iter().flat_map(|case| self.steps.givens(case.concept));
         let needed: BTreeSet<_> = givens.clone().filter_map(Given::attribute).collect();
-        let table = original.read_alike(frame, entity, &needed)?;
+        let (table, novelties) = original.read_alike(frame, entity, &needed)?;
         if givens.clone().any(|given| matches!(given, Given::Same(_))) && table.pairs() > MAX_PAIRS
         {
             return Err(Error::TooManyPairs);
         }
         let new = Domain::Table(table);
         let labels = self.classify(&Evaluator::new(&self.domain, &new));
-        Ok(new.names().into_iter().zip(labels.into_iter().map(|l| self.name(l))).collect())
+        let entities = new.names().into_iter().zip(labels.into_iter().map(|l| self.name(l)));
+        Ok(Classified { entities: entities.collect(), novelties })
     }
 }

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::beam::{Beam, Clause, Hits};
 use super::expr::{ConceptExpr, Literal};
+use super::risk::{self, Rate};
 use crate::Theory;
 use crate::construction::{Given, Id, MAX_SIZE, Step};
 use crate::domain::Evaluator;
@@ -53,13 +54,17 @@ impl Cost {
         Self(exceptions + 0.25 * size as f64 * exceptions.sqrt(), size)
     }
 
+    pub(super) fn is_exact(self) -> bool {
+        self.0 == 0.0
+    }
+
     pub(super) fn size(self) -> usize {
         self.1
     }
 
     /// The largest rule that can cost no more than this.
     pub(super) fn room(self) -> usize {
-        if self.0 == 0.0 { self.1 } else { usize::MAX }
+        if self.is_exact() { self.1 } else { usize::MAX }
     }
 }
 
@@ -121,10 +126,8 @@ impl<'a> Learner<'a> {
             let overhead = if kept.is_empty() { 0 } else { spent + 2 };
             let room = limits.size.saturating_sub(overhead);
             let about_parts = self.about_parts([&members, &others], limits.width, room);
-            let families = self.families[0].iter().map(Vec::as_slice).chain(about_parts.chunks(1));
             let beam = Beam::new(self.evaluator, self.table, 1, [&members, &others]);
-            let clauses =
-                beam.search(&families.collect::<Vec<_>>(), limits.width, room, self.monitor);
+            let clauses = beam.search(&self.with(&about_parts), limits.width, room, self.monitor);
 
             let missed = bits::count(&members);
             let cheapest = |weight: usize| {
@@ -154,6 +157,27 @@ impl<'a> Learner<'a> {
             kept.push(strict.expr());
         }
         best
+    }
+
+    /// The conjunction with most evidence of raising the rate of `members`, and that evidence.
+    pub(super) fn risk(&self, members: &Bits, others: &Bits) -> Option<(Literal, f64)> {
+        let Limits { size, width, .. } = Limits::GREEDY;
+        let about_parts = self.about_parts([members, others], width, size);
+        let beam = Beam::new(self.evaluator, self.table, 1, [members, others]);
+        let literals = self.families.iter().flatten().map(Vec::len).sum();
+        let rate = |Hits { members, others }| Rate { members, entities: members + others };
+        let all = rate(Hits { members: bits::count(members), others: bits::count(others) });
+        let clauses = beam.search(&self.with(&about_parts), width, size, self.monitor);
+        let raising = clauses.into_iter().filter(|clause| rate(clause.hits).share() > all.share());
+        let (evidence, clause) = raising
+            .map(|clause| (risk::evidence(rate(clause.hits), all, clause.size, literals), clause))
+            .reduce(|a, b| if b.0 > a.0 { b } else { a })?;
+        Some((Literal::new(clause.expr(), clause.table), evidence))
+    }
+
+    /// The families of literals about entities, with one for each of `more`.
+    fn with<'b>(&'b self, more: &'b [Literal]) -> Vec<&'b [Literal]> {
+        self.families[0].iter().map(Vec::as_slice).chain(more.chunks(1)).collect()
     }
 
     /// Literals of the forms "some part is so" and "no part is so" that favour the members.

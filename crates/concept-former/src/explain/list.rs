@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use super::expr::Literal;
 use super::learner::{Cost, Learner, Limits};
+use super::risk::{Rate, RiskRule};
 
 pub(super) struct DecisionList {
     /// Each label's rule, in the order to try them.
@@ -87,6 +88,38 @@ impl<'a> Categories<'a> {
             Cost::new(intruders + self.stranded(order, &left), size),
             DecisionList { rules, otherwise },
         )
+    }
+
+    /// The condition with most evidence of making some category likelier, if any has enough.
+    pub(super) fn risk(&self) -> Option<RiskRule> {
+        let choice = libm::log(self.members.len() as f64);
+        let rule = |(label, own): (usize, &Bits)| {
+            let others =
+                (!self.learner.monitor.is_overdue()).then(|| bits::without(&self.labelled, own))?;
+            let (condition, evidence) = self.learner.risk(own, &others)?;
+            let evidence = evidence - choice;
+            (evidence > 0.0).then_some(RiskRule { label: label as u32, condition, evidence })
+        };
+        let mut rules: Vec<_> = self.members.par_iter().enumerate().filter_map(rule).collect();
+        // Of two categories, one is likelier just where the other is not. The rarer is the news.
+        rules.sort_by_key(|rule| bits::count(&self.members[rule.label as usize]));
+        rules.into_iter().reduce(|a, b| if b.evidence > a.evidence + 1e-9 { b } else { a })
+    }
+
+    /// The rate of a risk's category where its condition holds, and elsewhere.
+    pub(super) fn rates(&self, risk: &RiskRule) -> [Rate; 2] {
+        self.sides(risk).map(|side| Rate::of(&self.members[risk.label as usize], &side))
+    }
+
+    /// The list that names the commonest category on each side of a risk's condition.
+    pub(super) fn list_for(&self, risk: &RiskRule) -> DecisionList {
+        let [inside, otherwise] = self.sides(risk).map(|side| self.commonest(&side) as u32);
+        let rule = (inside != otherwise).then(|| (inside, risk.condition.clone()));
+        DecisionList { rules: rule.into_iter().collect(), otherwise }
+    }
+
+    fn sides(&self, risk: &RiskRule) -> [Bits; 2] {
+        [bits::both, bits::without].map(|side| side(&self.labelled, &risk.condition.table))
     }
 
     /// The rule for the members of a category among the entities that are `left`.

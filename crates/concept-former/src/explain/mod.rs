@@ -2,26 +2,26 @@
 
 mod account;
 mod beam;
+mod chance;
 mod classifier;
 mod expr;
 mod labels;
 mod learner;
 mod list;
+mod risk;
 
 use account::Explainer;
-pub use classifier::Classifier;
+pub use chance::Chance;
+pub use classifier::{Classified, Classifier};
 use control::Monitor;
 pub use labels::Labels;
 use learner::Cost;
 use numerics::bits;
-use rand::seq::SliceRandom;
-use rayon::prelude::*;
+pub use risk::Rate;
 
+use crate::copies::without_copies;
 use crate::domain::Evaluator;
 use crate::{Definition, Settings, Theory};
-
-/// The words of literals, times categories, above which fewer shuffles are made.
-const COSTLY: usize = 40_000;
 
 /// The clearest concept for a categorisation, or the nearest rules that were found.
 ///
@@ -33,12 +33,17 @@ pub struct Explanation {
     pub definition: Definition,
     /// Whether it is one concept whose values are the categories, and not a list of rules.
     pub groups_by_value: bool,
+    /// What it rests on, if the labels follow the inputs only as a risk. The definition then gives
+    /// its rates, and the classifier names the commonest category on each side of it.
+    pub risk: Option<Risk>,
     /// Where a list has more than two categories, a short rule for each that has one.
     pub rules: Vec<Rule>,
     /// The entities that it puts in the wrong category.
     pub exceptions: Vec<Exception>,
     /// How many entities have a category.
     pub labelled: usize,
+    /// How many of those copy another, and so were left out of the test of chance.
+    pub copies: usize,
     /// The exceptions to putting them all in the commonest.
     pub baseline: usize,
     /// Two entities of different categories that no concept can tell apart.
@@ -66,6 +71,30 @@ pub struct Rule {
     pub intruders: Vec<usize>,
 }
 
+/// A condition that makes a category likelier.
+#[derive(Debug, Clone)]
+pub struct Risk {
+    /// The category.
+    pub label: String,
+    /// The property.
+    pub condition: Definition,
+    /// The category's rate where it holds.
+    pub inside: Rate,
+    /// Its rate elsewhere.
+    pub outside: Rate,
+}
+
+impl Risk {
+    fn definition(&self) -> Definition {
+        let Self { label, condition, inside, outside } = self;
+        let [inside, outside] =
+            [inside, outside].map(|rate| wording::significant(100.0 * rate.share(), 2));
+        let text =
+            format!("{label} in {inside}% if {}\notherwise {label} in {outside}%", condition.text);
+        Definition { text, ..condition.clone() }
+    }
+}
+
 /// An entity that an explanation gets wrong.
 #[derive(Debug, Clone)]
 pub struct Exception {
@@ -75,47 +104,41 @@ pub struct Exception {
     pub label: String,
 }
 
-/// A permutation test, in which the same search is run on shuffled labels.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Chance {
-    /// How many shuffles were explained.
-    pub shuffles: usize,
-    /// How many got an explanation as good: as short if both are exact, and otherwise as cheap in
-    /// exceptions and size together.
-    pub as_good: usize,
-}
-
-impl Chance {
-    /// The chance of so good an explanation if the labels have nothing to do with the entities.
-    pub fn p_value(self) -> f64 {
-        (self.as_good + 1) as f64 / (self.shuffles + 1) as f64
-    }
-
-    /// Whether coincidence is ruled out at the 5% level, unless there were too few shuffles to say.
-    pub fn is_significant(self) -> Option<bool> {
-        (self.shuffles >= 19).then(|| 20 * (self.as_good + 1) <= self.shuffles + 1)
-    }
-}
-
 impl Theory {
     /// Explains `labels`, which must have been made for this theory's domain.
     pub fn explain(&self, labels: &Labels, settings: &Settings, monitor: &Monitor) -> Explanation {
         let evaluator = Evaluator::new(&self.domain, &self.domain);
         let explainer = Explainer::new(self, &evaluator, labels, settings, monitor);
         let (cost, account) = explainer.account(&labels.categories, Cost::ENDLESS);
-        let classifier = explainer.classifier(&account);
-        let groups_by_value = classifier.sole_concept().is_some();
-        let has_one_vs_rest = !groups_by_value && labels.names.len() > 2;
+        let has_one_vs_rest =
+            labels.names.len() > 2 && explainer.classifier(&account).sole_concept().is_none();
         let rules =
             if has_one_vs_rest { self.rules(&explainer, &evaluator, labels) } else { Vec::new() };
-        let chance = shuffle(&explainer, labels, cost, settings.seed, monitor);
 
+        let separate = self.separate(labels, &evaluator);
+        let separate_cost = match separate == labels.categories {
+            true => cost,
+            false => explainer.account(&separate, Cost::ENDLESS).0,
+        };
+        let (chance, risk) =
+            chance::test(&explainer, &separate, separate_cost, settings.seed, monitor);
+        let (risk, by_risk) =
+            risk.filter(|_| !cost.is_exact()).map(|rule| explainer.account_by(&rule)).unzip();
+
+        let classifier = explainer.classifier(&by_risk.unwrap_or(account));
+        let groups_by_value = classifier.sole_concept().is_some();
         let exceptions = exceptions(labels, &classifier.classify(&evaluator));
         let labelled = labels.categories.iter().flatten().count();
         let table = self.domain.table().filter(|_| !exceptions.is_empty());
-        let (text, python) = (classifier.text(), classifier.python());
+        let own = || Definition {
+            text: classifier.text(),
+            python: classifier.python(),
+            size: cost.size(),
+        };
         Explanation {
-            definition: Definition { text, python, size: cost.size() },
+            definition: risk.as_ref().map_or_else(own, Risk::definition),
+            risk,
+            copies: labelled - separate.iter().flatten().count(),
             groups_by_value,
             rules,
             labelled,
@@ -125,6 +148,16 @@ impl Theory {
             chance,
             cut_short: monitor.is_halted(),
             classifier,
+        }
+    }
+
+    /// The categories of the entities that are separate evidence.
+    fn separate(&self, labels: &Labels, evaluator: &Evaluator) -> Vec<Option<u32>> {
+        match self.domain.table() {
+            Some(table) => {
+                without_copies(table, &evaluator.world, labels.target, &labels.categories)
+            }
+            None => labels.categories.clone(),
         }
     }
 
@@ -158,30 +191,4 @@ fn exceptions(labels: &Labels, given: &[Option<u32>]) -> Vec<Exception> {
         Some(Exception { entity, label: labels.names[own as usize].clone() })
     };
     labels.categories.iter().enumerate().filter_map(wrong).collect()
-}
-
-fn shuffle(
-    explainer: &Explainer,
-    labels: &Labels,
-    cost: Cost,
-    seed: u64,
-    monitor: &Monitor,
-) -> Chance {
-    let count = if explainer.learner.words() * labels.names.len() > COSTLY { 19 } else { 99 };
-    monitor.stage("Explaining shuffled labels", count);
-    let trial = |slot: usize| {
-        let mut shuffled: Vec<_> = labels.categories.iter().flatten().copied().collect();
-        shuffled.shuffle(&mut evo_engine::stream(seed, 0, slot as u64));
-        let deal = |own: &Option<u32>| own.and_then(|_| shuffled.pop());
-        let categories: Vec<_> = labels.categories.iter().map(deal).collect();
-        let is_running = || !monitor.is_halted();
-        let rival = is_running().then(|| explainer.account(&categories, cost).0);
-        monitor.step();
-        rival.filter(|_| is_running()).map(|rival| rival <= cost)
-    };
-    let outcomes: Vec<_> = (0..count).into_par_iter().filter_map(trial).collect();
-    Chance {
-        shuffles: outcomes.len(),
-        as_good: outcomes.iter().filter(|&&as_good| as_good).count(),
-    }
 }

@@ -1,11 +1,13 @@
 //! A user's table as entities, their parts, and attributes of each.
 
 mod attribute;
+mod novelty;
 mod reading;
 
 use std::collections::BTreeMap;
 
 pub(crate) use attribute::{Attribute, Comparison, Levels, Test};
+pub use novelty::{Novelty, NoveltyKind};
 use numerics::bits::{self, Bits};
 use serde::{Deserialize, Serialize};
 
@@ -62,7 +64,7 @@ impl Table {
     }
 
     /// The attributes that are not the target, with their places.
-    fn inputs(&self, target: Option<usize>) -> impl Iterator<Item = (u16, &Attribute)> {
+    pub(crate) fn inputs(&self, target: Option<usize>) -> impl Iterator<Item = (u16, &Attribute)> {
         (0..).zip(&self.attributes).filter(move |&(at, _)| Some(usize::from(at)) != target)
     }
 
@@ -91,6 +93,19 @@ impl Table {
                 a != b && codes[a].is_some() && codes[a] == codes[b]
             })),
             _ => bits::collect(world.rows(2).map(|_| true)),
+        }
+    }
+
+    /// The rows of a background concept that read a cell which `original` cannot speak for.
+    pub(crate) fn unknown(&self, given: Given, original: &Self, world: &World) -> Bits {
+        let Some(at) = given.attribute() else { return vec![0; world.words(given.shape())] };
+        let cells = self.attributes[at].unknown_cells(&original.attributes[at]);
+        match given {
+            Given::Same(_) => bits::collect(world.rows(3).map(|[entity, a, b]| {
+                let cells = &cells[world.block(2, entity)];
+                a != b && (cells[a] || cells[b])
+            })),
+            _ => bits::collect(cells),
         }
     }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use dataset::{Column, Frame};
 use rayon::prelude::*;
 
-use super::{Attribute, Levels, Parts, Table};
+use super::{Attribute, Levels, Novelty, Parts, Table};
 use crate::{Error, MAX_CELLS, MAX_COLUMNS, MAX_ENTITIES};
 
 impl Table {
@@ -45,13 +45,13 @@ impl Table {
     }
 
     /// New entities, with the attributes at the places in `needed` taken from columns of their
-    /// names. The other attributes are empty.
+    /// names, and what is new in those. The other attributes are empty.
     pub(crate) fn read_alike(
         &self,
         frame: &Frame,
         entity: Option<usize>,
         needed: &BTreeSet<usize>,
-    ) -> Result<Self, Error> {
+    ) -> Result<(Self, Vec<Novelty>), Error> {
         let named = |name: &str| find(frame.columns.iter().map(|column| &column.name), name);
         let entity = match (entity, &self.entity_column) {
             (None, Some(name)) if self.parts.is_some() => Some(named(name)?),
@@ -63,22 +63,25 @@ impl Table {
         if let Some(column) = naming.max().filter(|_| entity.is_none()) {
             table.names = distinct_names(&Attribute::new(&frame.columns[column]));
         }
+        let mut novelties = Vec::new();
         for (at, original) in self.attributes.iter().enumerate() {
             if !needed.contains(&at) {
                 table.attributes.push(Attribute { codes: Vec::new(), ..original.clone() });
                 continue;
             }
-            let by_row = Attribute::new(&frame.columns[named(&original.name)?]);
+            let mut by_row = Attribute::new(&frame.columns[named(&original.name)?]);
             if let (Levels::Numbers(_), Levels::Labels(_)) = (&original.levels, &by_row.levels) {
                 return Err(Error::NotNumbers(original.name.clone()));
             }
+            let labels = by_row.align(original);
             let placed = match original.is_of_part {
                 true => of_parts(by_row, &groups),
                 false => of_entities(&by_row, &table.names, &groups)?,
             };
+            novelties.extend(labels.into_iter().chain(placed.new_blanks(original)));
             table.attributes.push(placed);
         }
-        Ok(table)
+        Ok((table, novelties))
     }
 
     /// The entities alone, and the rows of each.

@@ -1,7 +1,9 @@
 //! Theories formed and questioned through the public interface.
 
 mod integers;
+mod new_tables;
 mod tables;
+mod verdicts;
 
 use concept_former::{Explanation, Labels, Settings, Theory};
 use control::Monitor;

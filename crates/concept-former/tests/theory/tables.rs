@@ -9,7 +9,7 @@ use rand::RngExt;
 use crate::explain;
 
 /// Rows of words under a heading. A `?` is missing.
-fn frame(heading: &str, rows: impl IntoIterator<Item = impl AsRef<str>>) -> Frame {
+pub(crate) fn frame(heading: &str, rows: impl IntoIterator<Item = impl AsRef<str>>) -> Frame {
     let rows: Vec<_> = rows.into_iter().collect();
     let column = |(at, name): (usize, &str)| {
         let words = rows.iter().map(|row| row.as_ref().split(' ').nth(at).filter(|&w| w != "?"));
@@ -23,7 +23,7 @@ fn frame(heading: &str, rows: impl IntoIterator<Item = impl AsRef<str>>) -> Fram
 }
 
 /// Explains the column `y`.
-fn fit(frame: &Frame, entity: Option<usize>) -> Result<(Theory, Explanation), Error> {
+pub(crate) fn fit(frame: &Frame, entity: Option<usize>) -> Result<(Theory, Explanation), Error> {
     let target = frame.columns.iter().position(|column| column.name == "y");
     let domain = Domain::Table(Table::new(frame, entity, target, &[])?);
     let labels = Labels::from_column(&domain, "y")?;
@@ -50,6 +50,7 @@ fn predictions<'a>(found: &'a Explanation, frame: &Frame) -> Vec<&'a str> {
         .classifier
         .classify_table(frame, None)
         .unwrap()
+        .entities
         .into_iter()
         .map(|(_, label)| label.unwrap())
         .collect()

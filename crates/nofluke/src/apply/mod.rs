@@ -56,14 +56,15 @@ pub fn apply(
         }
         Kind::Stop(policy) => {
             let series = job.read_series(table, &options.columns, usual)?.series;
-            Applied::Stop(stop::apply(policy, series, options.horizon))
+            let choices = stop::apply(policy, series, options.horizon);
+            Applied::Stop(choices.map_err(|why| table.error(why))?)
         }
         Kind::Equation(saved) => {
             Applied::Equation(equation::apply(saved, &model.column, &job.read_frame(table)?)?)
         }
         Kind::Explanation { classifier, .. } => {
             let sheet = job.read_frame(table)?;
-            Applied::Concepts(concepts::apply(classifier, &sheet, &options.columns)?)
+            Applied::Concepts(concepts::apply(classifier, &sheet, &options.columns, &mut job)?)
         }
         Kind::Theory(_) => return Err(ErrorKind::NoExplanation.into()),
     };

@@ -63,11 +63,27 @@ pub fn experiment(
     };
     let (budget, search) = (options.budget.0, equation::settings(options.search));
     let outcome = Inquiry { ranges, budget, search }.run(&mut measure, &earlier, monitor);
+    let result =
+        |outcome| Experiment::new(outcome, Labels::new(names.clone(), log::OWN_COLUMNS[0]));
     let outcome = outcome.map_err(|error| match error {
-        experiment_loop::Error::Apparatus(error) => error,
+        experiment_loop::Error::Apparatus { cause, so_far } => {
+            if let Some(outcome) = so_far {
+                job.note(Note::Remark(progress(&result(*outcome))));
+            }
+            cause
+        }
         experiment_loop::Error::Variables(_) => ErrorKind::Option(error.to_string()).into(),
         experiment_loop::Error::Rows(Unusable::TooFewRows(_)) => ErrorKind::Unmeasured.into(),
         experiment_loop::Error::Rows(why) => in_log(why.into()),
     })?;
-    Ok(job.finish(Experiment::new(outcome, Labels::new(names, log::OWN_COLUMNS[0]))))
+    Ok(job.finish(result(outcome)))
+}
+
+/// What was found before a failure.
+fn progress(found: &Experiment) -> String {
+    let caution = if found.drift.is_some() { ", but the apparatus drifts" } else { "" };
+    format!(
+        "The best equation for the {} measurements so far is {}{caution}",
+        found.measurements, found.fitted.equation.text
+    )
 }

@@ -40,6 +40,32 @@ fn the_orders_are_explained_on_one_screen_and_the_rules_apply_to_new_ones() {
 }
 
 #[test]
+fn cells_unlike_the_fitted_ones_get_a_warning() {
+    let desk = with_orders();
+    desk.stdout(&format!("{DELIVERY} --save t.nofluke"));
+    desk.write("new.csv", "order,kg,material\na,1,Glass\nb,,wood\nc,30,\nd,2,glas\n");
+    let applied = desk.json("apply t.nofluke new.csv");
+    assert_eq!(applied["predictions"], json!(["courier", null, "freight", "post"]));
+    let warnings = String::from_utf8(desk.run("apply t.nofluke new.csv").stderr).unwrap();
+    for expected in ["read \"Glass\" as \"glass\"", "\"kg\" has 1 blank cell", "fitted on \"glas\""]
+    {
+        assert!(warnings.contains(expected), "{warnings}");
+    }
+}
+
+#[test]
+fn a_risk_is_told_with_its_rates() {
+    let desk = Desk::new();
+    let groups = [("yes,ill\n", 76), ("yes,well\n", 124), ("no,ill\n", 17), ("no,well\n", 183)];
+    desk.write("t.csv", format!("smokes,y\n{}", groups.map(|(row, n)| row.repeat(n)).concat()));
+    let found = &desk.json("concepts t.csv --target y")["explanation"];
+    assert_eq!(found["definition"], "ill in 38% if smokes = yes\notherwise ill in 8.5%");
+    assert_eq!(found["risk"]["inside"], json!({"rate": 0.38, "members": 76, "entities": 200}));
+    assert_eq!((&found["verdict"], &found["copies"]), (&json!("law"), &json!(0)));
+    assert!(desk.stdout("concepts t.csv --target y").contains("76 of 200 entities, against 17 of"));
+}
+
+#[test]
 fn labels_that_follow_nothing_show_as_a_coincidence() {
     let desk = with_orders();
     let odd: Vec<_> = (1..60).step_by(2).map(|order| format!("o{order}")).collect();
@@ -81,7 +107,11 @@ fn entities_that_cannot_be_told_apart_are_named() {
         (&found["exact"], &found["indistinguishable"]),
         (&json!(false), &json!(["ann", "bob"]))
     );
-    assert!(desk.stdout("concepts t.csv --target y").contains("ann and bob agree"));
+    assert!(
+        desk.stdout("concepts t.csv --target y")
+            .replace('\n', " ")
+            .contains("entities ann and bob agree")
+    );
 }
 
 #[test]

@@ -68,6 +68,32 @@ fn an_apparatus_that_hangs_is_ended_with_its_children() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_or_fails_still_gives_the_law_of_its_measurements() {
+    let found = desk_with(HEARTBEAT).json(&format!("{RUN} --time-limit 2 -- sh rig.sh"));
+    assert_eq!(
+        (&found["equation"]["python"], &found["ending"], &found["measurements"]),
+        (&"3*x**2".into(), &"cut-short".into(), &4.into())
+    );
+    let failed = desk_with("exit 3").run(&format!("{RUN} -- sh rig.sh"));
+    let message = String::from_utf8(failed.stderr).unwrap();
+    assert!(message.contains("the 4 measurements so far is measurement = 3"), "{message}");
+}
+
+#[test]
+fn a_drifting_apparatus_is_reported_and_not_accepted() {
+    let desk = Desk::new();
+    let answer = r#"awk -F'[:}]' -v n=$n '{ print 2 * $2 + n / 20 + n * n % 7 / 100 }'"#;
+    desk.write("rig.sh", format!("while read -r x; do n=$((n + 1)); echo \"$x\" | {answer}; done"));
+    let found = desk.json(&format!("{RUN} --budget 20 -- sh rig.sh"));
+    assert!((found["drift"]["change"].as_f64().unwrap() - 0.05).abs() < 0.005, "{found}");
+    assert_ne!(found["verdict"], "accepted");
+    let summary = desk.stdout(&format!("{RUN} --budget 20 --report run.html -- sh rig.sh"));
+    for text in [summary, desk.read("run.html")] {
+        assert!(text.contains("The apparatus drifts") && !text.contains("Accepted"), "{text}");
+    }
+}
+
+#[test]
 fn a_killed_run_leaves_no_process_and_carries_on() {
     let desk = desk_with(HEARTBEAT);
     let mut run = Command::new(env!("CARGO_BIN_EXE_nofluke"));

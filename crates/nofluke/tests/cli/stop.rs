@@ -53,6 +53,14 @@ fn an_unfinished_episode_is_still_waiting() {
 }
 
 #[test]
+fn a_series_in_other_units_is_refused() {
+    let desk = Desk::new();
+    desk.write("rule.nofluke", include_bytes!("../../../../fixtures/models/v1/stop-cnf.nofluke"));
+    desk.write("now.csv", "price\n93000\n85000\n79000\n78000\n");
+    desk.refuses("apply rule.nofluke now.csv", "now.csv: its gains are typically 14000, but");
+}
+
+#[test]
 fn too_little_data_and_bad_models_get_one_clear_message() {
     let desk = Desk::new();
     desk.stdout("generate --count 3 --output few.csv");

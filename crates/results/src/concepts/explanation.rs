@@ -19,7 +19,7 @@ pub enum Verdict {
 /// The clearest concept for a categorisation, or the nearest rules that were found.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Explanation {
-    /// One concept, or a line for each rule.
+    /// One concept, a line for each rule, or a risk with its rates.
     pub definition: String,
     /// For one concept of the integers, a Python expression in `x`.
     pub python: Option<String>,
@@ -35,6 +35,10 @@ pub struct Explanation {
     pub shuffles: usize,
     /// How many of them got an explanation as good.
     pub shuffles_as_good: usize,
+    /// How many entities copy another, exactly or nearly, and so were left out of that test.
+    pub copies: usize,
+    /// The condition that makes a category likelier, if that is all that was found.
+    pub risk: Option<Risk>,
     /// With more than two categories, a short rule for each against the rest.
     pub rules: Vec<Rule>,
     /// The entities that it puts in the wrong category.
@@ -71,6 +75,42 @@ pub struct Rule {
     pub misses: Vec<String>,
     /// The other entities that have it.
     pub also_takes: Vec<String>,
+}
+
+/// A condition that makes a category likelier.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Risk {
+    /// The category.
+    pub category: String,
+    /// The property.
+    pub condition: String,
+    /// The category's rate where it holds.
+    pub inside: Rate,
+    /// Its rate elsewhere.
+    pub outside: Rate,
+}
+
+/// How often some entities are in a category.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+pub struct Rate {
+    /// The members' share of them.
+    pub rate: f64,
+    /// How many are in the category.
+    pub members: usize,
+    /// How many there are.
+    pub entities: usize,
+}
+
+impl From<concept_former::Risk> for Risk {
+    fn from(risk: concept_former::Risk) -> Self {
+        let rate = |own: concept_former::Rate| Rate {
+            rate: own.share(),
+            members: own.members,
+            entities: own.entities,
+        };
+        let (inside, outside) = (rate(risk.inside), rate(risk.outside));
+        Self { category: risk.label, condition: risk.condition.text, inside, outside }
+    }
 }
 
 /// An entity that an explanation gets wrong.
@@ -112,6 +152,8 @@ impl Explanation {
             p_value: found.chance.p_value(),
             shuffles: found.chance.shuffles,
             shuffles_as_good: found.chance.as_good,
+            copies: found.copies,
+            risk: found.risk.map(Risk::from),
             rules: found.rules.into_iter().map(rule).collect(),
             exceptions: found.exceptions.into_iter().map(exception).collect(),
             baseline_exceptions: found.baseline,

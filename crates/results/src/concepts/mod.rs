@@ -4,7 +4,7 @@ mod explanation;
 
 use concept_former::{Classifier, Conjecture, Definition, Ending, Theory};
 use control::Monitor;
-pub use explanation::{Exception, Explanation, Rule, Verdict};
+pub use explanation::{Exception, Explanation, Rate, Risk, Rule, Verdict};
 use metrics::Coverage;
 use model_file::{Formation, Model, Saved, TheorySource};
 use schemars::JsonSchema;

@@ -1,9 +1,11 @@
-//! Chosen settings beside uniformly random ones, with the same finder.
+//! Chosen settings beside a fixed design of the same spacing and uniformly random ones, with the same finder.
+
+use std::cmp::Ordering;
 
 use control::Monitor;
 use equation_finder::{Finding, Observations, Settings, Stage, find_from};
 use evo_engine::derive_seed;
-use experiment_loop::{Inquiry, Range, next_search};
+use experiment_loop::{Inquiry, Outcome, Range, next_search};
 use known_laws::KnownLaw;
 use metrics::Sample;
 use rayon::prelude::*;
@@ -14,7 +16,7 @@ use crate::Plan;
 use crate::equation::{Entry, known};
 
 const NOISE: f64 = 0.01;
-/// The most measurements of either kind.
+/// The most measurements of any kind.
 const BUDGET: usize = 100;
 
 const RIGS: [Entry; 12] = [
@@ -54,28 +56,66 @@ pub fn ranges(law: &KnownLaw) -> Vec<Range> {
     law.ranges.iter().map(|&[low, high]| Range::new(low, high).expect("it is a range")).collect()
 }
 
-/// When chosen settings reach the law, when random ones do, when the inquiry ends, and 1 if it
-/// ends on the law.
-fn trial(law: &KnownLaw, seed: u64) -> [f64; 4] {
+/// When settings that were fixed beforehand reach the law, if the first search has `first` of them.
+fn reached_by(rows: &Observations, first: usize, law: &KnownLaw, search: Settings) -> f64 {
+    let mut earlier = None::<Finding>;
+    let counts = std::iter::successors(Some(first), |&n| Some(next_search(n)));
+    reached(counts.take_while(|&count| count <= BUDGET).map(|count| {
+        let columns = rows.columns().iter().map(|column| column[..count].into()).collect();
+        let rows = Observations::new(columns, rows.target()[..count].into(), None)
+            .expect("they were checked");
+        let finding = find_from(earlier.as_ref(), &rows, search, &Monitor::default());
+        (count, law.is_recovered_by(&earlier.insert(finding).equation.formula))
+    }))
+}
+
+/// The inquiry's own opening, with the same noise, and then settings that only fill its gaps.
+fn fixed_design(inquiry: &Inquiry, outcome: &Outcome, law: &KnownLaw) -> Observations {
+    let opening = &outcome.entries[..outcome.rounds[0].measurements];
+    let mut settings = opening.iter().map(|entry| entry.measurement.settings.clone()).collect();
+    inquiry.fill_space(&mut settings, BUDGET);
+    let mut rig = law.rig(NOISE, inquiry.search.seed);
+    let values = settings.iter().flat_map(|row| rig(row)).collect();
+    let columns = (0..law.ranges.len()).map(|at| settings.iter().map(|row| row[at]).collect());
+    Observations::new(columns.collect(), values, None).expect("the rigs give finite values")
+}
+
+/// When chosen, fixed and random settings reach the law, when the inquiry ends, and 1 if it ends on
+/// the law.
+fn trial(law: &KnownLaw, seed: u64) -> [f64; 5] {
     let search = Settings { effort: control::Effort::QUICK, last_stage: Stage::Sums, seed };
     let inquiry = Inquiry { ranges: ranges(law), budget: BUDGET, search };
     let outcome = inquiry.run(&mut law.rig(NOISE, seed), &[], &Monitor::default());
     let outcome = outcome.expect("the rigs give finite values");
     let chosen =
         outcome.rounds.iter().map(|round| (round.measurements, law.is_recovered_by(&round.leader)));
-
-    let (random, mut earlier) = (crate::observations(law, BUDGET, NOISE, seed), None::<Finding>);
-    let counts =
-        std::iter::successors(Some(outcome.rounds[0].measurements), |&n| Some(next_search(n)));
-    let blind = counts.take_while(|&count| count <= BUDGET).map(|count| {
-        let columns = random.columns().iter().map(|column| column[..count].into()).collect();
-        let rows = Observations::new(columns, random.target()[..count].into(), None)
-            .expect("they were checked");
-        let finding = find_from(earlier.as_ref(), &rows, search, &Monitor::default());
-        (count, law.is_recovered_by(&earlier.insert(finding).equation.formula))
-    });
+    let blind =
+        [fixed_design(&inquiry, &outcome, law), crate::observations(law, BUDGET, NOISE, seed)];
+    let [fixed, random] =
+        blind.map(|rows| reached_by(&rows, outcome.rounds[0].measurements, law, search));
     let is_right = law.is_recovered_by(&outcome.finding.equation.formula);
-    [reached(chosen), reached(blind), outcome.entries.len() as f64, is_right.into()]
+    [reached(chosen), fixed, random, outcome.entries.len() as f64, is_right.into()]
+}
+
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    Sample::from_iter(values).quantile(0.5).unwrap_or(f64::NAN)
+}
+
+/// What each rig's counts for chosen, fixed and random settings show.
+fn finding(counts: &[[f64; 3]]) -> String {
+    let ratio = |of: usize, to: usize| median(counts.iter().map(|rig| rig[of] / rig[to]));
+    let rigs = |order| counts.iter().filter(|rig| rig[0].total_cmp(&rig[1]) == order).count();
+    format!(
+        "On the median rig, chosen settings reached the law with {:.2} times the measurements of a \
+        fixed design of the same spacing, and {:.2} times those of random settings. The fixed design \
+        alone needed {:.2} times those. Choosing beat it on {} of {} rigs, and lost to it on {}.",
+        ratio(0, 1),
+        ratio(0, 2),
+        ratio(1, 2),
+        rigs(Ordering::Less),
+        counts.len(),
+        rigs(Ordering::Greater)
+    )
 }
 
 pub(super) fn compare(plan: &Plan, monitor: &Monitor) -> (String, Table) {
@@ -87,31 +127,25 @@ pub(super) fn compare(plan: &Plan, monitor: &Monitor) -> (String, Table) {
         trial
     };
     let trials: Vec<_> = (0..rigs.len() * seeds).into_par_iter().with_max_len(1).map(one).collect();
-    let columns = ["rig", "law", "chosen", "random", "ratio", "ends after", "ends on the law"];
-    let (mut table, mut ratios) =
+    let columns = ["rig", "law", "chosen", "fixed", "random", "ends after", "ends on the law"];
+    let (mut table, mut counts) =
         (Table::new("Measurements to reach the law", columns), Vec::new());
-    let median = |values: Vec<f64>| Sample::from_iter(values).quantile(0.5).unwrap_or(f64::NAN);
     for ((name, law, _), trials) in rigs.iter().zip(trials.chunks(seeds)) {
-        let [chosen, random, ends] =
-            [0, 1, 2].map(|at| median(trials.iter().map(|t| t[at]).collect()));
-        let right = format!("{} of {seeds}", trials.iter().map(|trial| trial[3]).sum::<f64>());
-        let [a, b, c] = [chosen, random, ends].map(|count| Cell::fixed(count, 0));
-        table.push(row![*name, *law, a, b, Cell::fixed(chosen / random, 2), c, right]);
-        ratios.push(chosen / random);
+        let medians @ [chosen, fixed, random, _] =
+            [0, 1, 2, 3].map(|at| median(trials.iter().map(|trial| trial[at])));
+        let right = format!("{} of {seeds}", trials.iter().map(|trial| trial[4]).sum::<f64>());
+        let [a, b, c, d] = medians.map(|count| Cell::fixed(count, 0));
+        table.push(row![*name, *law, a, b, c, d, right]);
+        counts.push([chosen, fixed, random]);
     }
-    let halved = ratios.iter().filter(|&&ratio| ratio <= 0.5).count();
-    let finding = format!(
-        "On the median rig, chosen settings reached the law with {:.2} times the measurements that \
-        random ones needed. They needed half or fewer on {halved} of {} rigs.",
-        median(ratios),
-        rigs.len()
-    );
     let note = format!(
         "Medians over {seeds} seeds, with 1% noise and a quick search through the first three stages. \
         The law is reached at the first of two searches in a row that find it, and {BUDGET} stands for \
-        never. The inquiry is not told when that is, and ends only once its predictions have held."
+        never. The inquiry is not told when that is, and ends only once its predictions have held. \
+        The fixed design shares the inquiry's opening, and then takes the setting farthest from all \
+        earlier ones."
     );
-    (finding, table.note(note))
+    (finding(&counts), table.note(note))
 }
 
 #[test]

@@ -158,7 +158,7 @@ mod tests {
         for game in &GAMES {
             let optimum = game.optimum();
             let total = |episode: &Vec<f64>| {
-                let step = Baseline::OneOverE.step(&game.task, episode);
+                let step = game.task.first_record(episode, HORIZON / 3);
                 let step = step.or((!game.task.may_decline).then_some(HORIZON));
                 game.task.payoff(episode, step) + optimum.regret(episode, step)
             };

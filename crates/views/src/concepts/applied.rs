@@ -9,8 +9,8 @@ fn describe(categories: &Categories, table: Table, mut page: Document) -> Docume
     page.code(&categories.definition).table(table);
     if categories.predictions.contains(&None) {
         page.paragraph(
-            "An entity has no category if it is missing, or if the concept takes a value for it \
-             that it never took in the theory.",
+            "An entity has no category if that depends on a blank or unknown cell, or if the concept \
+             takes a value for it that it never took in the theory.",
         );
     }
     page

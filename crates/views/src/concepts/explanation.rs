@@ -1,7 +1,7 @@
 //! An explanation, with its exceptions and its chance of being a coincidence.
 
 use report::{Document, Rows, Table};
-use results::concepts::{Concepts, Explanation, Rule, Verdict};
+use results::concepts::{Concepts, Explanation, Risk, Rule, Verdict};
 use wording::{counted, first_few, grouped};
 
 use crate::{SHOWN, row};
@@ -34,19 +34,24 @@ pub(super) fn describe(concepts: &Concepts, found: &Explanation, page: &mut Docu
 }
 
 fn headline(found: &Explanation) -> String {
-    let fit = match found.exceptions.len() {
-        0 => "Explained exactly".into(),
+    let fit = match (&found.risk, found.exceptions.len()) {
+        (Some(risk), _) => format!("A condition was found that makes {} likelier", risk.category),
+        (_, 0) => "Explained exactly".into(),
         _ if found.size == 0 => {
-            return "Not explained: no rule was found that beats naming the commonest category."
+            return "Not explained: no rule was found that beats naming the commonest category, or \
+                    that makes a category likelier than chance would."
                 .into();
         }
-        wrong => format!(
+        (_, wrong) => format!(
             "Explained with {} among {} entities",
             counted(wrong, "exception"),
             grouped(found.labelled)
         ),
     };
     match found.verdict {
+        Verdict::Law if found.risk.is_some() => {
+            format!("{fit}, and it is unlikely to be a coincidence.")
+        }
         Verdict::Law => format!("{fit}, and unlikely to be a coincidence."),
         Verdict::Luck => format!("{fit}, but it could be a coincidence."),
         Verdict::Untested => format!("{fit}, but not tested against coincidence."),
@@ -55,43 +60,63 @@ fn headline(found: &Explanation) -> String {
 
 /// What lies behind the headline, naming up to `shown` exceptions.
 fn details(concepts: &Concepts, found: &Explanation, shown: usize) -> String {
-    let Explanation { size, shuffles, shuffles_as_good: as_good, .. } = *found;
-    let mut notes = Vec::new();
-    if concepts.cut_short {
-        notes.push("The search was cut short.".into());
+    let is_rule = found.size > 0;
+    let unlabelled = concepts.entities.len() - found.labelled;
+    let twins = found.indistinguishable.as_ref().filter(|_| found.risk.is_none());
+    let notes = [
+        concepts.cut_short.then(|| "The search was cut short.".into()),
+        found
+            .groups_by_value
+            .then(|| "Two entities share a category when this has the same value for both.".into()),
+        found.risk.as_ref().map(|risk| rates(found, risk)),
+        (is_rule && found.shuffles > 0).then(|| chance(found)),
+        (is_rule && found.risk.is_none() && !found.exact).then(|| {
+            format!(
+                "It is wrong about {} {}. Always naming the commonest category makes {}.",
+                if found.exceptions.len() == 1 { "entity" } else { "entities" },
+                wrong(found, shown),
+                counted(found.baseline_exceptions, "mistake")
+            )
+        }),
+        twins.map(|[a, b]| {
+            format!(
+                "No exact explanation exists: entities {a} and {b} agree in every column that is \
+                 used, but are in different categories."
+            )
+        }),
+        (unlabelled > 0).then(|| {
+            format!("Entities without a category were left out: {}.", grouped(unlabelled))
+        }),
+        is_rule
+            .then(|| "It was chosen to fit these entities, and may do worse on new ones.".into()),
+    ];
+    Vec::from_iter(notes.into_iter().flatten()).join(" ")
+}
+
+fn rates(found: &Explanation, risk: &Risk) -> String {
+    let [inside, outside] = [risk.inside, risk.outside]
+        .map(|rate| format!("{} of {}", grouped(rate.members), grouped(rate.entities)));
+    let prediction = found.classifier.text().replace('\n', ", ");
+    format!(
+        "That is {inside} entities, against {outside}. `apply` names only the likeliest category: \
+         {prediction}."
+    )
+}
+
+fn chance(found: &Explanation) -> String {
+    let Explanation { shuffles, shuffles_as_good: as_good, p_value, copies, .. } = *found;
+    let test = format!(
+        "With the labels shuffled, the same search did as well {as_good} times in {shuffles} \
+         (p = {p_value:.2})."
+    );
+    match copies {
+        0 => test,
+        _ => format!(
+            "{test} That test counts {} of the {} entities, as the others repeat them exactly or nearly.",
+            grouped(found.labelled - copies),
+            grouped(found.labelled)
+        ),
     }
-    if found.groups_by_value {
-        notes.push("Two entities share a category when this has the same value for both.".into());
-    }
-    if size > 0 && shuffles > 0 {
-        notes.push(format!(
-            "Its size is {size}, and {as_good} of {shuffles} shuffles of the labels got an \
-             explanation as {} (p = {:.2}).",
-            if found.exceptions.is_empty() { "short" } else { "good" },
-            found.p_value
-        ));
-    }
-    if size > 0 && !found.exceptions.is_empty() {
-        notes.push(format!(
-            "It is wrong about {}. Always naming the commonest category makes {}.",
-            wrong(found, shown),
-            counted(found.baseline_exceptions, "mistake")
-        ));
-    }
-    if let Some([a, b]) = &found.indistinguishable {
-        notes.push(format!(
-            "No exact explanation exists: {a} and {b} agree in every column that is used, but are \
-             in different categories."
-        ));
-    }
-    if found.labelled < concepts.entities.len() {
-        let unlabelled = grouped(concepts.entities.len() - found.labelled);
-        notes.push(format!("Entities without a category were left out: {unlabelled}."));
-    }
-    if size > 0 {
-        notes.push("It was chosen to fit these entities, and may do worse on new ones.".into());
-    }
-    notes.join(" ")
 }
 
 fn wrong(found: &Explanation, shown: usize) -> String {

@@ -5,6 +5,7 @@ use report::{Document, Figure, Ink, Panel, Rows, Table};
 use results::experiment::Experiment;
 use wording::counted;
 
+use super::drift;
 use crate::{Presentation, row};
 
 const PURPOSES: [(Purpose, &str, Ink); 4] = [
@@ -19,17 +20,21 @@ fn ending(found: &Experiment) -> String {
     let (count, survived) =
         (counted(entries.len(), "measurement"), counted(*survived, "prediction"));
     match ending {
+        Ending::Survived | Ending::Budget if found.drift.is_some() => {
+            format!("Ended after {count}.")
+        }
         Ending::Survived => format!(
             "Settled after {count}: this equation survived {survived} in a row, each made before \
             its measurement."
         ),
         Ending::Budget => format!(
             "Not settled: the budget is spent after {count}, and this equation has survived \
-            {survived}. Raise --budget to carry on."
+            {survived} in a row. Raise --budget to carry on."
         ),
-        Ending::CutShort => {
-            format!("Stopped after {count}. The same command carries on from the log.")
-        }
+        Ending::CutShort => format!(
+            "Not settled: it was stopped after {count}, and this is the best equation for those. \
+            The same command carries on from the log."
+        ),
     }
 }
 
@@ -68,7 +73,11 @@ fn rounds(found: &Experiment) -> Table {
 
 impl Presentation for Experiment {
     fn summary(&self) -> Document {
-        let mut page = self.fitted.summary();
+        let mut page = Document::new("");
+        match &self.drift {
+            Some(found) => drift::describe(self, found, &mut page),
+            None => page = self.fitted.summary(),
+        }
         page.paragraph(ending(self));
         page
     }
@@ -78,7 +87,14 @@ impl Presentation for Experiment {
     }
 
     fn page(&self) -> Document {
-        let mut page = self.fitted.page();
+        let mut page = Document::new("An apparatus that drifts");
+        match &self.drift {
+            Some(found) => {
+                drift::describe(self, found, &mut page);
+                page.figure(drift::figure(self));
+            }
+            None => page = self.fitted.page(),
+        }
         page.heading("The experiment").paragraph(ending(self));
         page.figure(course(self)).table(rounds(self));
         page

@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail, ensure};
 use equation_finder::LARGEST;
-use nofluke::Monitor;
 use nofluke::experiment::Variable;
+use nofluke::{Halt, Monitor};
 use serde_json::Value;
 
 use super::group::{GRACE, Group};
@@ -34,6 +34,8 @@ struct Running {
     child: Child,
     questions: Option<Sender<String>>,
     answers: Receiver<String>,
+    /// When its input was closed.
+    closed: Option<Instant>,
     _group: Group,
 }
 
@@ -75,7 +77,7 @@ impl Running {
             (mpsc::channel::<String>(), mpsc::sync_channel(1));
         thread::spawn(move || asked.iter().try_for_each(|line| input.write_all(line.as_bytes())));
         thread::spawn(move || lines(output).try_for_each(|line| answered.send(line)));
-        Ok(Self { child, questions: Some(questions), answers, _group: group })
+        Ok(Self { child, questions: Some(questions), answers, closed: None, _group: group })
     }
 
     fn ask(
@@ -97,10 +99,14 @@ impl Running {
                 Ok(answer) => break answer,
                 Err(RecvTimeoutError::Disconnected) => bail!(
                     "{} without an answer; mend it, and the same command carries on",
-                    self.end()
+                    self.end(GRACE)
                 ),
                 Err(RecvTimeoutError::Timeout) => {
-                    ensure!(!monitor.is_halted(), "the run was stopped");
+                    if monitor.is_halted() {
+                        // Its time to exit then passes during the last search.
+                        self.close();
+                        bail!("the run was stopped");
+                    }
                     ensure!(
                         started.elapsed() < timeout,
                         "it gave no answer in {timeout:?}; make it flush each line, or raise --timeout"
@@ -116,11 +122,16 @@ impl Running {
         })
     }
 
-    /// Closes its input and gives it a moment to exit. Says how it ended.
-    fn end(&mut self) -> String {
+    /// Closes its input. Returns when that was first done.
+    fn close(&mut self) -> Instant {
         self.questions = None;
-        let started = Instant::now();
-        while started.elapsed() < GRACE {
+        *self.closed.get_or_insert_with(Instant::now)
+    }
+
+    /// Closes its input and gives it `grace` to exit. Says how it ended.
+    fn end(&mut self, grace: Duration) -> String {
+        let closed = self.close();
+        while closed.elapsed() < grace {
             match self.child.try_wait() {
                 Ok(Some(status)) => return format!("it ended ({status})"),
                 _ => thread::sleep(TICK),
@@ -130,11 +141,13 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for Program<'_> {
     fn drop(&mut self) {
-        self.end();
+        let Some(running) = &mut self.running else { return };
+        // A run must end within a second of its time limit.
+        running.end(if self.monitor.halt() == Some(Halt::TimeLimit) { GRACE / 4 } else { GRACE });
         // Both fail only if it has gone already. Its own children go with the group.
-        let _ = (self.child.kill(), self.child.wait());
+        let _ = (running.child.kill(), running.child.wait());
     }
 }
 
