@@ -20,20 +20,27 @@ pub struct Deviation {
     pub share: f64,
 }
 
-/// The deviations, largest first. `are_standard` says that the residuals' error is known to be 1.
+/// The deviations, largest first. `are_standard` says that the residuals' error is known to be 1,
+/// and their variance is taken to be no less than `least`.
 pub(crate) fn deviations(
     columns: &[Vec<f64>],
     residuals: &[f64],
     are_standard: bool,
+    least: f64,
 ) -> Vec<Deviation> {
     let tests = columns.len() * (1 + usize::from(are_standard));
-    let mut found = dependences(columns, residuals, are_standard);
+    let mut found = dependences(columns, residuals, are_standard, least);
     found.retain(|deviation| deviation.p_value < LEVEL / tests as f64);
     found
 }
 
 /// A one-way analysis of variance for each column, the strongest first.
-pub(crate) fn dependences(columns: &[Vec<f64>], ys: &[f64], are_standard: bool) -> Vec<Deviation> {
+pub(crate) fn dependences(
+    columns: &[Vec<f64>],
+    ys: &[f64],
+    are_standard: bool,
+    least: f64,
+) -> Vec<Deviation> {
     let mean = metrics::mean(ys).unwrap_or(0.0);
     let total = numerics::sum_pairs(ys, ys, |y, _| (y - mean) * (y - mean));
     let test = |(column, xs): (usize, &Vec<f64>)| {
@@ -47,7 +54,7 @@ pub(crate) fn dependences(columns: &[Vec<f64>], ys: &[f64], are_standard: bool) 
         let between: f64 = filled.clone().map(|(count, sum)| sum * sum / count).sum();
         let dof = filled.count() - 1;
         let within_dof = ys.len() - dof - 1;
-        let within = (total - between).max(0.0) / within_dof as f64;
+        let within = ((total - between) / within_dof as f64).max(least);
         let by_scatter = numerics::tail::chi_square(between / within, dof, Some(within_dof));
         let by_error = if are_standard {
             numerics::tail::chi_square(between / within.max(1.0), dof, None)

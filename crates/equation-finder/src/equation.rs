@@ -3,6 +3,7 @@
 use std::fmt;
 
 use control::Monitor;
+use formula::normal::{Number, Sum};
 use formula::{Data, Fit, Formula, NotFinite, Patience, Uncertainty};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,6 +20,9 @@ const REWEIGHTINGS: usize = 20;
 const PATIENCE: Patience = Patience { trials: 100, tolerance: 1e-14 };
 /// The steps that a fit takes even when time is up. From near its best, they are nearly enough.
 const LEAST_TRIALS: usize = 3;
+/// A test that would pass a misfit of ten times the error has no power, and one that has passed a
+/// misfit of three times has shown as much. These are their squares.
+const MISFITS: [f64; 2] = [100.0, 10.0];
 /// Weights are stable once none changes by this share.
 const STABLE: f64 = 1e-5;
 
@@ -30,7 +34,7 @@ pub enum Verdict {
     Accepted,
     /// It does not.
     Rejected,
-    /// The error is unknown, or there are no more settings than constants.
+    /// The error is unknown or rests on too few repeats, or there are no more settings than constants.
     Untested,
 }
 
@@ -59,8 +63,23 @@ pub struct Test {
     pub chi_square: f64,
     /// Its degrees of freedom.
     pub dof: usize,
+    /// Those of the error, if it comes from repeats. The test is then Fisher's.
+    pub error_dof: Option<usize>,
     /// The chance of one so large, were the equation right.
     pub p_value: f64,
+}
+
+impl Test {
+    /// Chi-square for each degree of freedom, which with repeats is F.
+    pub fn ratio(&self) -> f64 {
+        self.chi_square / self.dof as f64
+    }
+
+    fn has_power(&self) -> bool {
+        let chance =
+            numerics::tail::chi_square(MISFITS[0] * self.dof as f64, self.dof, self.error_dof);
+        self.error_dof.is_none() || chance < LEVEL && self.ratio() <= MISFITS[1]
+    }
 }
 
 /// A fitted constant.
@@ -161,6 +180,7 @@ impl Stable {
         let test = Test {
             chi_square,
             dof,
+            error_dof,
             p_value: numerics::tail::chi_square(chi_square, dof, error_dof),
         };
         ((dof > 0).then_some(test), source, Some(variance))
@@ -197,6 +217,12 @@ impl Equation {
         Ok(Self::assess(fits.reduce(likelier).ok_or(NotFinite)?, rows))
     }
 
+    /// The answer that nothing is there.
+    pub(crate) fn constant(rows: &Observations, monitor: &Monitor) -> Self {
+        let constant = Sum::from(Number::free(1.0)).formula();
+        Self::fit(&constant, rows, monitor).expect("a constant fits any checked rows")
+    }
+
     fn assess(stable: Stable, rows: &Observations) -> Self {
         let (test, source, size) = stable.test(rows);
         let log_likelihood = stable.likelihood();
@@ -223,11 +249,13 @@ impl Equation {
         let squares: f64 = weighted.clone().map(|(y, w)| (y * w) * (y * w)).sum();
         let residuals: Vec<_> = weighted.zip(&values).map(|((y, w), f)| (y - f) * w).collect();
         let is_exact = fit.chi_square <= ROUNDING * ROUNDING * squares;
+        // Readings that were rounded alike would otherwise make any miss look systematic.
+        let least = size.filter(|_| source != Source::Stated).unwrap_or(0.0);
         let columns = if is_exact { &[] } else { &rows.columns[..] };
         Self {
             constants: fit.formula.constants().into_iter().enumerate().map(constant).collect(),
             sigma: sigma.times(size.unwrap_or(variance).sqrt()),
-            deviations: deviations(columns, &residuals, source == Source::Stated),
+            deviations: deviations(columns, &residuals, source == Source::Stated, least),
             converged: fit.converged,
             formula: fit.formula,
             source,
@@ -253,9 +281,9 @@ impl Equation {
     /// Whether it fits within error.
     pub fn verdict(&self) -> Verdict {
         match self.test {
-            Some(test) if test.p_value >= LEVEL => Verdict::Accepted,
-            Some(_) => Verdict::Rejected,
-            None => Verdict::Untested,
+            Some(test) if test.p_value < LEVEL => Verdict::Rejected,
+            Some(test) if test.has_power() => Verdict::Accepted,
+            _ => Verdict::Untested,
         }
     }
 

@@ -2,25 +2,28 @@
 
 use control::{Effort, Monitor};
 use formula::Formula;
-use formula::normal::{Number, Sum};
+use formula::normal::Sum;
 
+use crate::answer::Answer;
 use crate::generalise::{Generalisation, generalise};
-use crate::judge::{Candidate, loosen};
+use crate::judge::Candidate;
 use crate::outlier::{self, MAX_OUTLIERS};
 use crate::search::Search;
-use crate::{Equation, Observations, Settings, Stage, Verdict};
+use crate::{
+    Bands, Equation, Evidence, LawOrLuck, Observations, Rival, Settings, Stage, Unsnapped,
+};
 
 /// The rows on which the search runs, and those on which its contenders are then weeded.
 const SAMPLES: [usize; 2] = [512, 8192];
-/// The nats by which a rival may trail: odds of about 3,000 to 1.
-const RIVALRY: f64 = 8.0;
-const MAX_RIVALS: usize = 6;
-
 /// The best equation for some rows.
 #[derive(Debug, Clone)]
 pub struct Finding {
-    /// The equation of least misfit plus description length.
+    /// The equation of least misfit plus description length, or a constant if that is luck.
     pub equation: Equation,
+    /// Whether the best form is a law or luck.
+    pub evidence: Evidence,
+    /// The equation's bands, which allow for its rivals and its snapped numbers.
+    pub bands: Bands,
     /// The same form with its simple numbers measured.
     pub unsnapped: Option<Unsnapped>,
     /// Forms of other kinds that the rows do not rule out, likeliest first.
@@ -46,24 +49,6 @@ pub struct Outliers {
     pub equation: Equation,
 }
 
-/// An equation whose snapped numbers are constants again.
-#[derive(Debug, Clone)]
-pub struct Unsnapped {
-    /// The fit.
-    pub equation: Equation,
-    /// For each of its constants, the number that it was snapped to.
-    pub snapped_to: Vec<Option<f64>>,
-}
-
-/// Another equation that fits.
-#[derive(Debug, Clone)]
-pub struct Rival {
-    /// The fit.
-    pub equation: Equation,
-    /// The log of the odds against it, beside the best equation.
-    pub behind: f64,
-}
-
 /// The best form of its size.
 #[derive(Debug, Clone)]
 pub struct FrontPoint {
@@ -85,30 +70,80 @@ pub fn find_from(
     settings: Settings,
     monitor: &Monitor,
 ) -> Finding {
-    let (mut finding, mut suspect) = search(earlier, rows, settings, monitor);
+    let mut found = search(earlier, rows, settings, monitor);
     let (mut kept, mut outliers) = (Vec::from_iter(0..rows.rows()), Vec::new());
-    while let Some(row) = suspect.filter(|_| outliers.len() < MAX_OUTLIERS && !finding.cut_short) {
+    while let Some(row) =
+        found.suspect.filter(|_| outliers.len() < MAX_OUTLIERS && !monitor.is_halted())
+    {
         outliers.push(kept.remove(row));
-        (finding, suspect) = search(earlier, &rows.keep(&kept), settings, monitor);
-    }
-    if outliers.is_empty() {
-        return finding;
+        found = search(earlier, &rows.keep(&kept), settings, monitor);
     }
     outliers.sort_unstable();
-    // The form may have no value on an outlier. Then only the others can be fitted.
-    let equation =
-        finding.equation.refit(rows, monitor).unwrap_or_else(|| finding.equation.clone());
-    let outliers = Some(Outliers { rows: outliers, equation: finding.equation });
-    Finding { equation, outliers, unsnapped: None, ..finding }
+    let Found { answer, front, stage, generalisation, is_runner_up, .. } = found;
+    let Answer { equation, unsnapped, rivals, bands, freedom } = answer;
+    // The evidence is that of all the rows, or setting outliers aside would itself be a search.
+    let evidence = Evidence::new(&equation, rows, freedom, monitor);
+    let cut_short = monitor.is_halted();
+    let finding = Finding {
+        equation,
+        evidence,
+        bands,
+        unsnapped,
+        rivals,
+        front,
+        stage,
+        generalisation,
+        outliers: None,
+        cut_short,
+    };
+    let is_luck = match evidence.verdict {
+        LawOrLuck::Law => false,
+        LawOrLuck::Luck => true,
+        LawOrLuck::TooShort => is_runner_up,
+    };
+    let finding = if is_luck { finding.into_luck(&rows.keep(&kept), monitor) } else { finding };
+    if outliers.is_empty() { finding } else { finding.with_outliers(outliers, rows, monitor) }
 }
 
-/// The finding for all of `rows`, and any one of them that seems to be an outlier.
+impl Finding {
+    /// The same with a constant for its equation.
+    fn into_luck(mut self, rows: &Observations, monitor: &Monitor) -> Self {
+        let equation = Equation::constant(rows, monitor);
+        let held_out = &mut self.evidence.held_out;
+        held_out.equation = held_out.constant;
+        let unit = self.front.first().map_or(1.0, |constant| constant.misfit);
+        self.front.iter_mut().for_each(|point| point.misfit /= unit);
+        let bands = Bands::of(&equation);
+        Self { equation, bands, unsnapped: None, rivals: Vec::new(), generalisation: None, ..self }
+    }
+
+    /// The same fitted to all `rows`, having been found without the `outliers`.
+    fn with_outliers(self, outliers: Vec<usize>, rows: &Observations, monitor: &Monitor) -> Self {
+        // The form may have no value on an outlier. Then only the others can be fitted.
+        let equation = self.equation.refit(rows, monitor).unwrap_or_else(|| self.equation.clone());
+        let outliers = Some(Outliers { rows: outliers, equation: self.equation });
+        Self { bands: self.bands.around(&equation), equation, outliers, unsnapped: None, ..self }
+    }
+}
+
+/// What one search finds.
+struct Found {
+    answer: Answer,
+    front: Vec<FrontPoint>,
+    stage: Stage,
+    generalisation: Option<Generalisation>,
+    /// Whether a constant ranked above the answer.
+    is_runner_up: bool,
+    /// A row that seems to be an outlier.
+    suspect: Option<usize>,
+}
+
 fn search(
     earlier: Option<&Finding>,
     rows: &Observations,
     settings: Settings,
     monitor: &Monitor,
-) -> (Finding, Option<usize>) {
+) -> Found {
     monitor.stage("Searching for an equation", Stage::ALL.len());
     let mut search = Search::new(rows.draw(SAMPLES[0], settings.seed), settings, monitor);
     if let Some(finding) = earlier {
@@ -123,31 +158,26 @@ fn search(
     search.conclude();
     let (front, simpler) = (front(&search), search.simpler());
     let equation = on_all_rows(&mut search, rows, settings.seed);
-    let (leader, contenders) =
-        (search.archive.leader(), search.archive.contenders(RIVALRY, MAX_RIVALS + 1));
-    let fit = |formula: &Formula| {
-        (!monitor.is_overdue()).then(|| Equation::fit(formula, rows, monitor).ok())?
-    };
-    let rival = |candidate: &&Candidate| {
-        let equation =
-            fit(&candidate.fit.formula).filter(|rival| rival.verdict() != Verdict::Rejected)?;
-        Some(Rival { equation, behind: candidate.rank() - leader.rank() })
-    };
     let without = |row| quick_search_without(row, rows, settings, &monitor.muted());
+    let leader = search.archive.leader();
     let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without, monitor);
-    let finding = Finding {
-        outliers: None,
-        unsnapped: unsnapped(&search, rows, &equation),
-        rivals: contenders[1..].iter().filter_map(rival).collect(),
-        generalisation: generalised.and_then(|(sum, steps)| {
-            Some(Generalisation { steps, equation: fit(&search.sample.tidy(&sum)?.fit.formula)? })
-        }),
-        cut_short: monitor.is_halted(),
-        equation,
+    // Least squares can miss a faint law in skewed noise that the evidence would show.
+    let is_runner_up = !monitor.is_halted() && search.archive.demote_constant();
+    let runner_up = is_runner_up
+        .then(|| Equation::fit(&search.archive.leader().fit.formula, rows, monitor).ok());
+    let equation = runner_up.flatten().unwrap_or(equation);
+    let generalisation = generalised.filter(|_| !monitor.is_overdue()).and_then(|(sum, steps)| {
+        let formula = search.sample.tidy(&sum)?.fit.formula;
+        Some(Generalisation { steps, equation: Equation::fit(&formula, rows, monitor).ok()? })
+    });
+    Found {
+        answer: Answer::new(&search, equation, rows),
         front,
         stage,
-    };
-    (finding, suspect)
+        generalisation,
+        is_runner_up,
+        suspect,
+    }
 }
 
 /// The leader of a quick search on all rows but one.
@@ -173,10 +203,8 @@ fn on_all_rows(search: &mut Search, rows: &Observations, seed: u64) -> Equation 
         search.grow(rows.clone());
         search.leader.take()
     });
-    let forms =
-        [search.archive.leader().fit.formula.clone(), Sum::from(Number::free(1.0)).formula()];
-    let fitted = || forms.iter().find_map(|form| Equation::fit(form, rows, search.monitor).ok());
-    settled.flatten().or_else(fitted).expect("a constant fits any checked rows")
+    let fitted = || Equation::fit(&search.archive.leader().fit.formula, rows, search.monitor).ok();
+    settled.flatten().or_else(fitted).unwrap_or_else(|| Equation::constant(rows, search.monitor))
 }
 
 fn front(search: &Search) -> Vec<FrontPoint> {
@@ -188,28 +216,4 @@ fn front(search: &Search) -> Vec<FrontPoint> {
         misfit: (candidate.fit.chi_square.max(rounding) / best).sqrt(),
     };
     search.archive.front().into_iter().map(point).collect()
-}
-
-/// Frees the leader's coefficients, and any powers but 1 and −1 that can move.
-fn unsnapped(search: &Search, rows: &Observations, equation: &Equation) -> Option<Unsnapped> {
-    let snapped = &search.archive.leader().sum;
-    let mut loose = loosen(snapped.clone());
-    loose.for_each_sum(&mut |sum| {
-        for factor in sum.0.iter_mut().flat_map(|term| &mut term.factors) {
-            factor.power.free |=
-                factor.power.value.abs() != 1.0 && search.sample.can_take_any_power(&factor.base);
-        }
-    });
-    let pairs = snapped.numbers().into_iter().zip(loose.numbers());
-    let freed = pairs.filter(|(_, (after, _))| after.free).map(|((before, _), _)| before);
-    let snapped_to: Vec<_> = freed.map(|before| (!before.free).then_some(before.value)).collect();
-    if snapped_to.iter().all(Option::is_none)
-        || snapped_to.len() >= search.sample.settings
-        || search.monitor.is_overdue()
-    {
-        return None;
-    }
-    let sigma = rows.noise.sigma_like(&equation.sigma, &rows.target);
-    let equation = Equation::fit_among(&loose.formula(), rows, vec![sigma], search.monitor).ok()?;
-    Some(Unsnapped { equation, snapped_to })
 }

@@ -1,7 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod answer;
+mod bands;
 mod deviation;
 mod equation;
+mod evidence;
 mod finding;
 mod generalise;
 mod judge;
@@ -13,12 +16,16 @@ mod rewrite;
 mod screen;
 mod search;
 mod settings;
+mod snapping;
 mod stages;
 mod theory;
 
+pub use answer::{Rival, Unsnapped};
+pub use bands::{Bands, Ends};
 pub use deviation::Deviation;
 pub use equation::{Constant, Equation, Source, Test, Verdict};
-pub use finding::{Finding, FrontPoint, Outliers, Rival, Unsnapped, find, find_from};
+pub use evidence::{Evidence, HeldOut, LawOrLuck};
+pub use finding::{Finding, FrontPoint, Outliers, find, find_from};
 pub use generalise::{Generalisation, Step};
 pub use noise::Sigma;
 pub use observations::{LARGEST, MAX_COLUMNS, MIN_ROWS, Observations, Unusable};

@@ -1,5 +1,7 @@
 //! What an equation expects of a measurement that has not been made.
 
+use formula::{Formula, Uncertainty};
+
 use crate::Equation;
 use crate::LEVEL;
 use crate::noise::ROUNDING;
@@ -45,8 +47,16 @@ impl Equation {
 
     /// The error that the constants' errors give its value at each of `rows` rows of `columns`.
     pub fn prediction_errors(&self, columns: &[Vec<f64>], rows: usize) -> Vec<f64> {
-        let slopes = self.formula.differentiate(columns, &vec![1.0; rows]);
-        let at = |row| self.uncertainty.propagate(slopes.iter().map(|slope| slope[row]));
-        (0..rows).map(at).collect()
+        errors(&self.formula, &self.uncertainty, columns, rows)
     }
+}
+
+pub(crate) fn errors(
+    formula: &Formula,
+    uncertainty: &Uncertainty,
+    columns: &[Vec<f64>],
+    rows: usize,
+) -> Vec<f64> {
+    let slopes = formula.differentiate(columns, &vec![1.0; rows]);
+    (0..rows).map(|row| uncertainty.propagate(slopes.iter().map(|slope| slope[row]))).collect()
 }

@@ -97,7 +97,7 @@ fn median_line(past: &[f64]) -> Option<Coefficients> {
 #[test]
 fn each_baseline_matches_a_hand_calculation() {
     let found = forecasts(&[1.0, 2.0, 4.0, 8.0, 99.0], &[4]);
-    let expected = [8.0, 8.0 + 7.0 / 3.0, 10.0, 3.75, 3.0, 9.5, 9.6, 16.0, 16.0, 16.0, 16.0];
+    let expected = [8.0, 8.0 + 7.0 / 3.0, 10.0, 3.75, 3.0, 9.5, 9.55, 16.0, 16.0, 16.0, 16.0];
     assert_eq!(found.len(), expected.len());
     for ((name, forecast), expected) in found.iter().zip(expected) {
         assert!((forecast[0] - expected).abs() < 1e-9, "{name:?}: {forecast:?}");

@@ -14,6 +14,8 @@ use crate::history::History;
 const LEVEL: f64 = 0.05;
 /// The fewest unseen points for a verdict.
 const MIN_POINTS: usize = 16;
+/// The weight of the latest departure from a baseline in the mean of them.
+const LASTING: f64 = 0.15;
 /// Errors below this, on values of about unit size, are those of rounding.
 const ROUNDING: f64 = 1e-12;
 
@@ -134,19 +136,20 @@ fn verdict(History { values, observed, .. }: &History, p_value: Option<f64>) -> 
 ///
 /// The forecast must have the smaller error. Then the test is Clark and West's: where the forecast
 /// departs from the baseline, does the value? Each departure is known before its value, so under
-/// the null their product has mean zero whatever the tails or the volatility.
+/// the null their product has mean zero whatever the tails or the volatility. A departure that
+/// lasts is only another estimate of the trend, so each counts from the mean of those before it.
 fn p_value(values: &[f64], trials: &[Trial], baseline: &[f64]) -> f64 {
-    let estimate = |term: &dyn Fn(&Trial, f64, f64) -> f64| {
-        let term = |(trial, base): (&Trial, &f64)| {
-            term(trial, trial.forecast - base, values[trial.at] - base)
-        };
-        Estimate::of(&Vec::from_iter(trials.iter().zip(baseline).map(term)))
-    };
-    let gain =
-        estimate(&|trial, guess, miss| (miss.abs() - (miss - guess).abs() - ROUNDING) * trial.unit);
-    let agreement = || estimate(&|trial, guess, miss| guess / trial.scale * miss);
-    gain.and_then(|gain| if gain.mean > 0.0 { agreement() } else { Some(gain) })
-        .map_or(1.0, |test| test.p_value())
+    let (mut gains, mut agreements, mut lasting) = (Vec::new(), Vec::new(), 0.0);
+    for (trial, base) in trials.iter().zip(baseline) {
+        let (departure, miss) = (trial.forecast - base, values[trial.at] - base);
+        gains.push((miss.abs() - (miss - departure).abs() - ROUNDING) * trial.unit);
+        agreements.push((departure - lasting) / trial.scale * miss);
+        lasting += LASTING * (departure - lasting);
+    }
+    match [gains, agreements].map(|terms| Estimate::of(&terms)) {
+        [Some(gain), Some(agreement)] if gain.mean > 0.0 => gain.p_value().min(agreement.p_value()),
+        [gain, _] => gain.map_or(1.0, |gain| gain.p_value()),
+    }
 }
 
 fn scores(moves: &[f64], guesses: &[f64]) -> Scores {

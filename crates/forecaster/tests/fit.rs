@@ -74,19 +74,7 @@ fn follow(lines: &[String], past: &[f64]) -> f64 {
     let mut laws = lines.iter().map(|line| line.split_once("next move = ").unwrap());
     let (_, law) =
         laws.find(|(guard, _)| guard.is_empty() || fires(&guard[3..guard.len() - 2])).unwrap();
-    let change = match law.split_once(" down) * ") {
-        None => evaluate(law, past),
-        Some((belief, rest)) => {
-            let distance = rest
-                .split(", by")
-                .next()
-                .unwrap()
-                .trim_start_matches("max(0, ")
-                .trim_end_matches(')');
-            evaluate(&belief[1..].replace(" up", ""), past) * evaluate(distance, past).max(0.0)
-        }
-    };
-    past[past.len() - 1] + change
+    past[past.len() - 1] + evaluate(law, past)
 }
 
 #[test]
@@ -239,10 +227,10 @@ fn a_prediction_uses_earlier_rows_only() {
 #[test]
 fn a_constant_a_line_and_four_points_get_what_they_should() {
     let constant = fit_one(&[0.3; 50], &quick());
-    assert_eq!(
-        (&constant.forecast.values, constant.forecast.band(5, 0.95)),
-        (&vec![0.3; 6], [0.3; 2])
-    );
+    assert_eq!(constant.forecast.values, [0.3; 6]);
+    let width = |found: &Finding| found.forecast.band(0, 0.95)[1] - 0.3;
+    assert!((0.03..0.3).contains(&width(&fit_one(&[0.3; 3], &quick()))));
+    assert!((1e-4..0.003).contains(&width(&constant)));
     assert_eq!(constant.evidence.verdict, Verdict::Luck);
 
     let line = fit_one(&Vec::from_iter((0..60).map(|at| 0.1 * f64::from(at))), &quick());
@@ -290,10 +278,12 @@ proptest! {
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
         prop_assert!(found.model.blend().is_valid(&Ensemble::default()));
         prop_assert!((found.model.parts().iter().map(|part| part.weight).sum::<f64>() - 1.0).abs() < 1e-9);
+        // A series of zeros has no scale of its own.
+        let most = if series.iter().any(|value| value.abs() > 0.0) { 1e9 * scale } else { 100.0 };
         let path = found.forecast.path(&mut walk_gen::stream(0, 0));
         for (step, &value) in found.forecast.values.iter().enumerate() {
             let [low, high] = found.forecast.band(step, 0.95);
-            prop_assert!([floor, low, value, high, 1e9 * scale].is_sorted(), "{low:e} {value:e} {high:e} {:?}", found.model.parts());
+            prop_assert!([floor, low, value, high, most].is_sorted(), "{low:e} {value:e} {high:e} {:?}", found.model.parts());
             prop_assert!((0.0..=1.0).contains(&found.forecast.p_up(step)) && path[step].is_finite());
         }
     }

@@ -56,6 +56,8 @@ pub struct SavedEquation {
     pub formula: formula::Formula,
     /// The name of each of its columns.
     pub inputs: Vec<String>,
+    /// Its bands, unless it was saved without them.
+    pub bands: Option<equation_finder::Bands>,
 }
 
 /// The forecasters of one file.
@@ -84,9 +86,12 @@ impl Model {
     pub(crate) fn is_valid(&self) -> bool {
         match self {
             Self::Stop(_) => true, // A policy checks itself as it is decoded.
-            Self::Equation(SavedEquation { formula, inputs }) => {
-                formula.size() <= MAX_NODES
-                    && formula.variables().all(|column| column < inputs.len())
+            Self::Equation(SavedEquation { formula, inputs, bands }) => {
+                let suits = |formula: &formula::Formula| {
+                    formula.size() <= MAX_NODES && formula.variables().all(|at| at < inputs.len())
+                };
+                suits(formula)
+                    && bands.iter().all(|own| own.formulas().is_some_and(|mut all| all.all(suits)))
             }
             Self::Theory(theory) => theory.is_valid(),
             Self::Explanation { classifier, theory } => {

@@ -56,6 +56,18 @@ fn the_frozen_types_hold_every_byte_of_a_version_1_file() {
     }
 }
 
+fn equation_with_bands() -> Saved {
+    let rows = equation_finder::Observations::new(
+        vec![RISE.into()],
+        RISE.map(|x| x + x % 7.0).into(),
+        None,
+    );
+    let found = equation_finder::find(&rows.unwrap(), Default::default(), &Default::default());
+    let (formula, bands) = (found.equation.formula, Some(found.bands));
+    let model = Model::Equation(SavedEquation { formula, inputs: vec!["x".into()], bands });
+    Saved { model, ..open("equation-v1") }
+}
+
 #[test]
 fn the_systems_write_exactly_the_types_of_version_2_and_read_them_back() {
     let mut all: Vec<_> =
@@ -66,6 +78,7 @@ fn the_systems_write_exactly_the_types_of_version_2_and_read_them_back() {
         target: Some("y".into()),
     });
     all.push(Saved { model: Model::Explanation { classifier, theory }, ..open("stop-v1") });
+    all.push(equation_with_bands());
     for saved in all {
         let file = bytes(&saved);
         let declared: v2::Saved = rmp_serde::from_slice(&file[HEADER..]).unwrap();
@@ -98,7 +111,7 @@ fn a_version_1_forecaster_opens_whole() {
 #[test]
 fn a_version_1_equation_opens_whole() {
     let saved = open("equation-v1");
-    let Model::Equation(SavedEquation { formula, inputs }) = saved.model else {
+    let Model::Equation(SavedEquation { formula, inputs, .. }) = saved.model else {
         panic!("it is another kind")
     };
     assert_eq!((&*saved.column, &*inputs[0]), ("counts", "t"));
@@ -174,11 +187,16 @@ fn exercise(model: Model) {
         Model::Forecast(Forecasters { shared, series, .. }) => {
             for one in series.into_values() {
                 let forecaster = Forecaster::new(one.blend, shared.clone()).unwrap();
-                assert_eq!(forecaster.forecast(&RISE, 0, 3).unwrap().values.len(), 3);
+                match forecaster.forecast(&RISE, 0, 3) {
+                    Ok(forecast) => assert_eq!(forecast.values.len(), 3),
+                    Err(error) => assert!(matches!(error, forecaster::Error::OtherScale { .. })),
+                }
             }
         }
-        Model::Equation(SavedEquation { formula, inputs }) => {
-            assert_eq!(formula.evaluate(&vec![RISE.to_vec(); inputs.len()], 8).len(), 8);
+        Model::Equation(SavedEquation { formula, inputs, bands }) => {
+            let columns = vec![RISE.to_vec(); inputs.len()];
+            assert_eq!(formula.evaluate(&columns, 8).len(), 8);
+            assert!(bands.iter().all(|bands| bands.on(&columns, 8)[0][0].len() == 8));
         }
         Model::Theory(theory) => define_all(&theory),
         Model::Explanation { classifier, theory } => {
@@ -193,21 +211,21 @@ fn exercise(model: Model) {
 #[test]
 fn a_wrong_payload_with_a_right_checksum_is_refused_or_usable() {
     let config = ProptestConfig { rng_seed: RngSeed::Fixed(0), cases: 600, ..Default::default() };
-    for name in SMALL {
-        for (version, file) in [(1, fixture(name)), (2, bytes(&open(name)))] {
-            let usable = std::cell::Cell::new(0);
-            proptest!(config.clone(), |(place: prop::sample::Index, byte: u8)| {
-                let mut payload = file[HEADER..].to_vec();
-                *place.get_mut(&mut payload) = byte;
-                match sealed(version, &payload) {
-                    Ok(saved) => {
-                        exercise(saved.model);
-                        usable.set(usable.get() + 1);
-                    }
-                    Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
+    let both = |name| [(name, 1, fixture(name)), (name, 2, bytes(&open(name)))];
+    let bands = ("bands", 2, bytes(&equation_with_bands()));
+    for (name, version, file) in SMALL.into_iter().flat_map(both).chain([bands]) {
+        let usable = std::cell::Cell::new(0);
+        proptest!(config.clone(), |(place: prop::sample::Index, byte: u8)| {
+            let mut payload = file[HEADER..].to_vec();
+            *place.get_mut(&mut payload) = byte;
+            match sealed(version, &payload) {
+                Ok(saved) => {
+                    exercise(saved.model);
+                    usable.set(usable.get() + 1);
                 }
-            });
-            assert!((10..590).contains(&usable.get()), "{name}: {usable:?}");
-        }
+                Err(error) => prop_assert!(matches!(error, Error::Damaged(_))),
+            }
+        });
+        assert!((10..590).contains(&usable.get()), "{name}: {usable:?}");
     }
 }

@@ -263,8 +263,8 @@ pub(crate) struct Belief {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Equation {
-    formula: Vec<Op>,
-    inputs: Vec<String>,
+    pub(crate) formula: Vec<Op>,
+    pub(crate) inputs: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

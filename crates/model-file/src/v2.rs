@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::v1::{
-    self, Calibration, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, Equation,
-    FeatureSet, Policy, Rule, Season, Seasonal, Step,
+    self, Calibration, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, FeatureSet, Op,
+    Policy, Rule, Season, Seasonal, Step,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Saved {
 enum Model {
     Stop(Policy),
     Forecast { horizon: u16, shared: Vec<Machine>, series: BTreeMap<String, SeriesModel> },
-    Equation(Equation),
+    Equation { formula: Vec<Op>, inputs: Vec<String>, bands: Option<Bands> },
     Theory(Theory),
     Explanation { classifier: Classifier, theory: TheorySource },
 }
@@ -86,6 +86,26 @@ struct LeafModel {
 }
 
 #[derive(Serialize, Deserialize)]
+struct Bands {
+    curves: Vec<Curve>,
+    noise: [f64; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Curve {
+    formula: Vec<Op>,
+    uncertainty: Uncertainty,
+    reach: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Uncertainty {
+    errors: Vec<f64>,
+    errors_alone: Vec<f64>,
+    correlations: Vec<Vec<f64>>,
+}
+
+#[derive(Serialize, Deserialize)]
 struct Theory {
     domain: Domain,
     steps: Vec<Step>,
@@ -114,7 +134,9 @@ impl From<v1::Saved> for Saved {
     fn from(v1::Saved { column, time, id, model }: v1::Saved) -> Self {
         let model = match model {
             v1::Model::Stop(policy) => Model::Stop(policy),
-            v1::Model::Equation(equation) => Model::Equation(equation),
+            v1::Model::Equation(v1::Equation { formula, inputs }) => {
+                Model::Equation { formula, inputs, bands: None }
+            }
             v1::Model::Theory(theory) => (*theory).into(),
             v1::Model::Forecast(v1::Forecasters { horizon, shared, series }) => {
                 let one = |(id, v1::SeriesModel { times, forecaster })| {

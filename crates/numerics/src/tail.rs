@@ -29,10 +29,25 @@ pub fn chi_square(chi_square: f64, dof: usize, error_dof: Option<usize>) -> f64 
     rounded(tail.unwrap_or(1.0))
 }
 
+/// The logarithm of the chance of so large a chi-square. Where that chance would underflow, it is
+/// Chernoff's bound.
+pub fn log_chi_square(statistic: f64, dof: usize) -> f64 {
+    match chi_square(statistic, dof, None) {
+        chance if chance > 1e-200 => libm::log(chance),
+        _ => (dof as f64 * (1.0 + libm::log(statistic / dof as f64)) - statistic) / 2.0,
+    }
+}
+
 /// How many standard errors a 95% interval reaches each way, if they rest on `error_dof` degrees.
 pub fn critical_95(error_dof: Option<usize>) -> f64 {
+    critical(0.025, error_dof)
+}
+
+/// How many standard errors a value passes, on one side, with this `chance`.
+pub fn critical(chance: f64, error_dof: Option<usize>) -> f64 {
     let student = error_dof.and_then(|dof| StudentsT::new(0.0, 1.0, dof.min(5000) as f64).ok());
-    rounded(student.map_or_else(|| Normal::standard().inverse_cdf(0.975), |t| t.inverse_cdf(0.975)))
+    let normal = || Normal::standard().inverse_cdf(1.0 - chance);
+    rounded(student.map_or_else(normal, |t| t.inverse_cdf(1.0 - chance)))
 }
 
 /// The normal score of Fisher's F, by Paulson's (1942) approximation. Unlike the exact tail, which
@@ -50,6 +65,8 @@ mod tests {
     fn tails_match_closed_forms_and_tables() {
         assert!((chi_square(4.0, 2, None) - libm::exp(-2.0)).abs() < 1e-6);
         assert!((chi_square(6.0, 2, Some(2)) - 0.25).abs() < 1e-6);
+        assert!((log_chi_square(4.0, 2) + 2.0).abs() < 1e-5);
+        assert!((-5000.0..-4990.0).contains(&log_chi_square(1e4, 2)));
         assert_eq!((student(1.0, 1, 0.0), student(1e9, 1, 0.1)), (0.25, 0.1));
         assert_eq!((critical_95(None), critical_95(Some(10))), (1.95996, 2.22814));
     }

@@ -1,6 +1,6 @@
 //! A document as one web page.
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::document::Block;
 use crate::table::PAGE_ROWS;
@@ -13,7 +13,7 @@ impl Document {
     }
 }
 
-fn page(document: &Document) -> Markup {
+fn page(document: &Document) -> Html {
     html! {
         (DOCTYPE)
         html lang="en" {
@@ -21,17 +21,17 @@ fn page(document: &Document) -> Markup {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { @if document.title.is_empty() { "Report" } @else { (document.title) } }
-                style { (PreEscaped(include_str!("page.css"))) }
+                style { (Html::from_already_escaped(include_str!("page.css").into())) }
             }
             body { main { @for part in &document.blocks { (block(part)) "\n" } } }
         }
     }
 }
 
-fn block(block: &Block) -> Markup {
+fn block(block: &Block) -> Html {
     match block {
         Block::Heading(level, text) => html! {
-            (PreEscaped(format!("<h{level}>"))) (text) (PreEscaped(format!("</h{level}>")))
+            (Html::from_already_escaped(format!("<h{level}>"))) (text) (Html::from_already_escaped(format!("</h{level}>")))
         },
         Block::Paragraph(text) => html! { p { (text) } },
         Block::Code(text) => html! { pre { code { (text) } } },
@@ -40,7 +40,7 @@ fn block(block: &Block) -> Markup {
     }
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &Table) -> Html {
     let classes: Vec<_> = table.numeric().map(|numeric| numeric.then_some("number")).collect();
     let all = table.rows.len() + table.unmade;
     let left_out = all.saturating_sub(PAGE_ROWS);
@@ -68,12 +68,12 @@ fn table(table: &Table) -> Markup {
 }
 
 /// A wide drawing shrunk to a phone is illegible, so the style sheet chooses between two.
-fn figure(figure: &Figure) -> Markup {
+fn figure(figure: &Figure) -> Html {
     html! {
         figure {
-            div.wide role="img" aria-label=(figure.caption) { (PreEscaped(figure.to_svg())) }
+            div.wide role="img" aria-label=(figure.caption) { (Html::from_already_escaped(figure.to_svg())) }
             div.narrow role="img" aria-label=(figure.caption) {
-                (PreEscaped(figure.to_narrow_svg()))
+                (Html::from_already_escaped(figure.to_narrow_svg()))
             }
             figcaption.note { (figure.caption) }
         }

@@ -123,7 +123,7 @@ fn patterns_are_still_better_where_a_rule_may_decline_and_waiting_costs() {
     let task = Task { may_decline: true, cost: 0.5, ..Task::default() };
     for process in [Process::MOMENTUM, Process::INDEPENDENT] {
         let finding =
-            try_fit(&walks(process, 4000, 0), &Settings { task, ..Settings::default() }).unwrap();
+            try_fit(&walks(process, 12_000, 0), &Settings { task, ..Settings::default() }).unwrap();
         assert_eq!(finding.verdict, Verdict::Better, "{process:?}");
     }
 }

@@ -104,6 +104,7 @@ const CASES: [Case; 19] = [
         let model = model_file::Model::Equation(model_file::SavedEquation {
             formula: law().formula,
             inputs,
+            bands: None,
         });
         let saved = model_file::Saved { column: "y".into(), time: None, id: None, model };
         let mut bytes = Vec::new();
@@ -118,9 +119,19 @@ const CASES: [Case; 19] = [
     ("views", [100, 100_000, 1_000_000], "rows of CSV", |rows| {
         let (law, rows) = (law(), law_rows(rows));
         let labels = results::equation::Labels { inputs: law.names, target: "y".into() };
-        let (columns, predictions) = (rows.columns().into(), rows.target().into());
-        let applied =
-            results::equation::Values { text: String::new(), labels, columns, predictions };
+        let [predictions, curve_lo95, curve_hi95, lo95, hi95] =
+            [(); 5].map(|()| rows.target().into());
+        let (text, columns) = (String::new(), rows.columns().into());
+        let applied = results::equation::Values {
+            predictions,
+            curve_lo95,
+            curve_hi95,
+            lo95,
+            hi95,
+            text,
+            labels,
+            columns,
+        };
         Ok(seconds(|| applied.rows().write_csv(std::io::sink())))
     }),
 ];

@@ -64,6 +64,14 @@ impl Archive {
         &self.0[0]
     }
 
+    /// Puts a constant that leads behind all other forms, so that the best of those can be tested.
+    /// Says whether it did.
+    pub(crate) fn demote_constant(&mut self) -> bool {
+        let is_demoted = self.0.len() > 1 && self.leader().fit.formula.variables().next().is_none();
+        self.0.rotate_left(usize::from(is_demoted));
+        is_demoted
+    }
+
     /// The leader, then the forms of other kinds that rank within `nats` of it, at most `count`.
     pub(crate) fn contenders(&self, nats: f64, count: usize) -> Vec<&Candidate> {
         let mut contenders = Vec::<&Candidate>::new();

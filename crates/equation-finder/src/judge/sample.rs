@@ -22,7 +22,7 @@ fn active(rows: &Observations) -> Vec<usize> {
     let mut active: Vec<_> = (0..rows.columns.len()).filter(varies).collect();
     if active.len() > MAX_ACTIVE {
         let ranks = settings_of(&[&rows.target], rows.rows()).into_iter().map(|rank| rank as f64);
-        let strongest = dependences(&rows.columns, &Vec::from_iter(ranks), false);
+        let strongest = dependences(&rows.columns, &Vec::from_iter(ranks), false, 0.0);
         active = strongest.iter().map(|found| found.column).take(MAX_ACTIVE).collect();
         active.sort_unstable();
     }

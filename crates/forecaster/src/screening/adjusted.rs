@@ -57,8 +57,11 @@ impl Adjusted {
         let usual = |sizes: &Sample| {
             metrics::mean(&sizes.values()[..sizes.values().len().saturating_sub(tenth)])
         };
-        let persistence = usual(&two).zip(usual(&one)).map_or(1.0, |(two, one)| two / one);
-        Some(Self { values, pattern, offset, limit, persistence: persistence.max(1.0).min(2.0) })
+        let persistence = usual(&two)
+            .zip(usual(&one))
+            .filter(|(two, one)| two > one)
+            .map_or(1.0, |(two, one)| two / one);
+        Some(Self { values, pattern, offset, limit, persistence: persistence.min(2.0) })
     }
 
     /// The move to the value in place `at`, if it passes this `share` of what makes a jump.

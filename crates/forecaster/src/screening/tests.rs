@@ -3,6 +3,8 @@ use walk_gen::Process;
 
 use super::*;
 
+type Draw<'a> = &'a dyn Fn(u64) -> Vec<f64>;
+
 /// Six years of a season of 12, with 4% of noise.
 fn seasonal(index: u64) -> Vec<f64> {
     let rng = &mut walk_gen::stream(0, index);
@@ -47,7 +49,7 @@ fn a_lasting_change_is_a_shift_and_not_a_run_of_outliers() {
 fn ordinary_series_of_many_kinds_are_left_alone() {
     let draw = |process: Process, index| process.series(100, &mut walk_gen::stream(1, index));
     let december = |at: usize| if at % 12 == 11 { 4.0 } else { 1.0 };
-    let kinds: [(usize, &dyn Fn(u64) -> Vec<f64>); 6] = [
+    let kinds: [(usize, Draw); 6] = [
         (12, &seasonal),
         (12, &|index| seasonal(index).iter().zip(0..).map(|(y, at)| y * december(at)).collect()),
         (1, &|index| draw(Process::WALK, index)),

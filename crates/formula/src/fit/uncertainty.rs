@@ -1,6 +1,7 @@
 //! How well the data determine a fit's constants.
 
 use nalgebra::DMatrix;
+use serde::{Deserialize, Serialize};
 
 use super::Fit;
 
@@ -10,13 +11,13 @@ const UNDETERMINED: f64 = 1e-14;
 /// The standard errors of constants and their correlations, by slot.
 ///
 /// They are kept apart because a covariance can overflow where an error does not.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Uncertainty {
     /// Each constant's standard error.
     pub errors: Vec<f64>,
     /// What each would be if all the other constants were known.
     pub errors_alone: Vec<f64>,
-    correlations: DMatrix<f64>,
+    correlations: Vec<Vec<f64>>,
 }
 
 impl Fit {
@@ -34,9 +35,9 @@ impl Fit {
         Uncertainty {
             errors: (0..k).map(|slot| scale * norms[slot] / lengths[places[slot]]).collect(),
             errors_alone: places.iter().map(|&place| scale / lengths[place]).collect(),
-            correlations: DMatrix::from_fn(k, k, |a, b| {
-                rows[a].dot(&rows[b]) / norms[a] / norms[b]
-            }),
+            correlations: (0..k)
+                .map(|a| (0..k).map(|b| rows[a].dot(&rows[b]) / norms[a] / norms[b]).collect())
+                .collect(),
         }
     }
 
@@ -54,6 +55,12 @@ impl Fit {
 }
 
 impl Uncertainty {
+    /// Whether it is that of so many constants.
+    pub fn is_for(&self, constants: usize) -> bool {
+        let lengths = self.correlations.iter().map(Vec::len);
+        lengths.chain([self.errors.len(), self.correlations.len()]).all(|own| own == constants)
+    }
+
     /// The standard error of a quantity with these derivatives by the constants.
     pub fn propagate(&self, gradient: impl Iterator<Item = f64>) -> f64 {
         let parts: Vec<_> =
@@ -61,22 +68,24 @@ impl Uncertainty {
         let size = parts.iter().fold(f64::MIN_POSITIVE, |size, part| size.max(part.abs()));
         let pairs = (0..parts.len()).flat_map(|a| (0..parts.len()).map(move |b| (a, b)));
         let shares =
-            pairs.map(|(a, b)| parts[a] / size * (parts[b] / size) * self.correlations[(a, b)]);
+            pairs.map(|(a, b)| parts[a] / size * (parts[b] / size) * self.correlations[a][b]);
         size * shares.sum::<f64>().max(0.0).sqrt()
     }
 
     /// Holds one constant at `value`, and moves the others as a refit would, to first order.
     pub fn hold(&mut self, constants: &mut [f64], slot: usize, value: f64) {
         let shift = (value - constants[slot]) / self.errors[slot];
-        let along = self.correlations.column(slot).into_owned();
-        let left = along.map(|correlation| (1.0 - correlation * correlation).max(1e-14).sqrt());
+        let along = Vec::from_iter(self.correlations.iter().map(|row| row[slot]));
+        let left = Vec::from_iter(along.iter().map(|r| (1.0 - r * r).max(1e-14).sqrt()));
         for (other, (constant, error)) in constants.iter_mut().zip(&mut self.errors).enumerate() {
             *constant += along[other] * *error * shift;
             *error *= left[other];
         }
         constants[slot] = value;
-        self.correlations = self.correlations.map_with_location(|a, b, correlation| {
-            ((correlation - along[a] * along[b]) / (left[a] * left[b])).clamp(-1.0, 1.0)
-        });
+        for (a, row) in self.correlations.iter_mut().enumerate() {
+            for (b, own) in row.iter_mut().enumerate() {
+                *own = ((*own - along[a] * along[b]) / (left[a] * left[b])).clamp(-1.0, 1.0);
+            }
+        }
     }
 }

@@ -57,9 +57,10 @@ pub fn equation(
                 TheoryError::NotFinite { row } => Error::at(sheet.place(complete[row]), error),
                 _ => ErrorKind::Fit(error).into(),
             })?;
+        let evidence = Evidence::of_theory(&fit, &rows, monitor);
         let equation = Equation::named(fit, &labels, |slot| bound.constants[slot].clone());
         let cut_short = monitor.is_overdue().then_some(true);
-        Fitted { cut_short, ..Fitted::new(equation, labels, rows) }
+        Fitted { cut_short, ..Fitted::new(equation, evidence, labels, rows) }
     } else {
         Fitted::found(equation_finder::find(&rows, settings(options.search), monitor), labels, rows)
     };
@@ -68,7 +69,7 @@ pub fn equation(
 
 /// A saved equation on each row of `sheet`. Only the columns that it uses are needed.
 pub(crate) fn apply(saved: &SavedEquation, target: &str, sheet: &Sheet) -> Result<Values, Error> {
-    let (SavedEquation { formula, inputs }, rows) = (saved, sheet.frame.rows());
+    let (SavedEquation { formula, inputs, bands }, rows) = (saved, sheet.frame.rows());
     let column = |(place, name): (usize, &String)| match sheet
         .find("the equation's input", name)
         .and_then(|column| sheet.numbers(column))
@@ -79,5 +80,9 @@ pub(crate) fn apply(saved: &SavedEquation, target: &str, sheet: &Sheet) -> Resul
     let columns = inputs.iter().enumerate().map(column).collect::<Result<Vec<_>, _>>()?;
     let labels = Labels::new(inputs.clone(), target);
     let text = labels.equated(&labels.rough(formula));
-    Ok(Values { predictions: formula.evaluate(&columns, rows), text, labels, columns })
+    let unknown = || std::array::from_fn(|_| [0, 1].map(|_| vec![f64::NAN; rows]));
+    let [[curve_lo95, curve_hi95], [lo95, hi95]] =
+        bands.as_ref().map_or_else(unknown, |own| own.on(&columns, rows));
+    let predictions = formula.evaluate(&columns, rows);
+    Ok(Values { predictions, curve_lo95, curve_hi95, lo95, hi95, text, labels, columns })
 }

@@ -86,3 +86,38 @@ fn a_small_difference_among_the_inputs_is_a_variable() {
     desk.write("q.csv", format!("m,T,dT,Q\n{}", rows.collect::<String>()));
     assert_eq!(desk.json("equation q.csv")["equation"]["text"], "Q = 4186*m*dT");
 }
+
+#[test]
+fn the_summary_says_what_was_snapped_left_out_and_tested() {
+    let desk = Desk::new();
+    let summary = |line| Vec::from_iter(desk.stdout(line).split_whitespace()).join(" ");
+    desk.write("p.csv", PENDULUM);
+    let text = summary("equation p.csv --sigma 1%");
+    for expected in ["A law:", "Taken as exact: 2*pi (measured as 6.", "Not in the equation: mass."]
+    {
+        assert!(text.contains(expected), "{text}");
+    }
+    desk.write("zero.csv", "x,y\n-2,-4.03\n-1,-1.94\n0,0\n1,1.94\n2,4.03\n");
+    assert!(!summary("equation zero.csv --form a+b*x").contains("undetermined"));
+    assert!(summary("equation zero.csv --form a*b*x").contains("undetermined"));
+    // The means miss 2x by 0, 0.5, 0.5 and 0, against repeats that differ by 0.2.
+    desk.write(
+        "twice.csv",
+        "x,y\n0.1,0.1\n0.1,0.3\n2,4.4\n2,4.6\n3,5.4\n3,5.6\n40,79.9\n40,80.1\n",
+    );
+    assert!(summary("equation twice.csv --form 2*x").contains("F = 12.5 on 4 and 4 degrees"));
+}
+
+#[test]
+fn a_saved_equation_gives_bands_that_widen_beyond_its_rows() {
+    let desk = Desk::new();
+    desk.write("line.csv", "x,y\n1,5.1\n2,6.9\n3,9.2\n4,10.8\n5,13.1\n6,15.0\n7,16.8\n8,19.2\n");
+    desk.write("new.csv", "x\n4.5\n30\n").stdout("equation line.csv --save m.nofluke");
+    let found = desk.json("apply m.nofluke new.csv");
+    let ends = |row: usize| {
+        ["lo95", "curve_lo95", "predictions", "curve_hi95", "hi95"]
+            .map(|key| found[key][row].as_f64().unwrap())
+    };
+    let [near, far] = [0, 1].map(ends);
+    assert!(near.is_sorted() && far.is_sorted() && far[3] - far[1] > 5.0 * (near[3] - near[1]));
+}

@@ -70,3 +70,39 @@ fn options_of_the_other_method_are_bad_usage() {
     assert_eq!(status("forecast x.csv --tree X"), Some(2));
     assert_eq!(status("forecast x.csv --method paper --save m"), Some(2));
 }
+
+#[test]
+fn an_outlier_is_named_and_a_period_can_be_left_out() {
+    let desk = Desk::new();
+    desk.write("sales.csv", sales(|at| at < 93) + "2022-10-31,2000\n");
+    let outliers = &desk.json("forecast sales.csv --save m.nofluke")["series"][0]["outliers"];
+    assert_eq!(
+        (&outliers[0]["time"], &outliers[0]["value"]),
+        (&"2022-10-31".into(), &2000.0.into())
+    );
+    assert!(desk.stdout("forecast sales.csv").contains("2000 at 2022-10-31 (expected 10"));
+    assert_eq!(&desk.json("apply m.nofluke sales.csv")["series"][0]["outliers"], outliers);
+
+    desk.write("less.csv", sales(|at| at < 93 && !(38..41).contains(&at)));
+    let excluded = desk.json("forecast sales.csv --exclude 2018-03..2018-05 --exclude 2022-10..");
+    assert_eq!(excluded["series"], desk.json("forecast less.csv")["series"]);
+    desk.refuses("forecast sales.csv --exclude 2031", "run from 2015-01-31 to 2022-10-31");
+}
+
+#[test]
+fn a_model_with_no_season_refuses_another_step_but_not_another_start() {
+    let desk = Desk::new();
+    let days = |first: u32, step: u32| {
+        let rows = (0..4).map(|at| format!("2024-01-{:02},{}\n", first + at * step, 10 + at % 3));
+        format!("day,y\n{}", rows.collect::<String>())
+    };
+    desk.write("weekly.csv", days(1, 7))
+        .write("later.csv", days(3, 7))
+        .write("daily.csv", days(1, 1));
+    desk.stdout("forecast weekly.csv --save m.nofluke");
+    desk.stdout("apply m.nofluke later.csv");
+    desk.refuses(
+        "apply m.nofluke daily.csv",
+        "it is daily, but the model's series went 2024-01-01, 2024-01-08",
+    );
+}

@@ -7,6 +7,19 @@ use serde_json::Value;
 
 use crate::{Desk, root};
 
+/// Whether `new` is `old`, but for any keys that were added since.
+fn holds(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| holds(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+        }
+        _ => new == old,
+    }
+}
+
 #[test]
 fn each_version_1_model_gives_the_same_json_as_it_stands_and_once_saved_again() {
     let files = fs::read_dir(root().join("fixtures/models/v1")).unwrap();
@@ -25,7 +38,7 @@ fn each_version_1_model_gives_the_same_json_as_it_stands_and_once_saved_again() 
                 true => format!("apply {model} rows.csv"),
                 false => format!("concepts --theory {model}"),
             };
-            assert!(desk.json(&line) == expected, "{line}, from {}", path.display());
+            assert!(holds(&desk.json(&line), &expected), "{line}, from {}", path.display());
         }
     }
 }

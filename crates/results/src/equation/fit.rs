@@ -25,6 +25,10 @@ pub struct Equation {
     pub chi_square: Option<f64>,
     /// Its degrees of freedom.
     pub dof: Option<usize>,
+    /// Where the error comes from repeats, the test is of this F: chi-square over `dof`.
+    pub f: Option<f64>,
+    /// The degrees of freedom of the repeats.
+    pub error_dof: Option<usize>,
     /// The chance of one so large, were the equation right.
     pub p_value: Option<f64>,
     /// The variables on which the residuals still depend.
@@ -93,6 +97,8 @@ impl Equation {
             constants: fit.constants.iter().enumerate().map(constant).collect(),
             chi_square: fit.test.map(|test| test.chi_square),
             dof: fit.test.map(|test| test.dof),
+            f: fit.test.filter(|test| test.error_dof.is_some()).map(|test| test.ratio()),
+            error_dof: fit.test.and_then(|test| test.error_dof),
             p_value: fit.test.map(|test| test.p_value),
             deviations: fit.deviations.iter().map(deviation).collect(),
             fit,

@@ -6,8 +6,8 @@ mod search;
 
 use std::collections::BTreeMap;
 
-pub use equation_finder::Verdict;
-use equation_finder::{Finding, Observations, Sigma, Source};
+use equation_finder::{Bands, Finding, Observations, Sigma, Source};
+pub use equation_finder::{Evidence, HeldOut, LawOrLuck, Verdict};
 pub use fit::{Constant, Deviation, Equation};
 pub use labels::{Labels, justified};
 use model_file::{Model, Saved, SavedEquation};
@@ -20,6 +20,8 @@ use serde::{Serialize, Serializer};
 pub struct Fitted {
     /// Whether it fits within error.
     pub verdict: Verdict,
+    /// Whether it is a law or luck.
+    pub evidence: Evidence,
     /// The equation.
     pub equation: Equation,
     /// Forms of other kinds that the rows do not rule out, likeliest first.
@@ -44,6 +46,9 @@ pub struct Fitted {
     /// Whether the search was ended early. A user's own formula has this only if its fit was.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cut_short: Option<bool>,
+    /// Its bands on new rows.
+    #[serde(skip)]
+    pub bands: Bands,
     /// The rows.
     #[serde(skip)]
     pub observations: Observations,
@@ -62,7 +67,12 @@ pub struct MeasurementError {
 
 impl Fitted {
     /// One equation, with no search behind it.
-    pub fn new(equation: Equation, labels: Labels, observations: Observations) -> Self {
+    pub fn new(
+        equation: Equation,
+        evidence: Evidence,
+        labels: Labels,
+        observations: Observations,
+    ) -> Self {
         let fit = &equation.fit;
         let (kind, size) = match fit.sigma {
             Sigma::Constant(sigma) => ("constant", Some(sigma)),
@@ -78,6 +88,8 @@ impl Fitted {
         let unused = inputs.filter(|(column, _)| !fit.formula.uses(*column));
         Self {
             verdict: fit.verdict(),
+            evidence,
+            bands: Bands::of(fit),
             rivals: Vec::new(),
             target: labels.target.clone(),
             unused: unused.map(|(_, name)| name.clone()).collect(),
@@ -101,14 +113,21 @@ impl Fitted {
         let (search, cut_short) = (Some(Search::new(&found, &labels)), Some(found.cut_short));
         let rivals = found.rivals.into_iter().map(rival).collect();
         let equation = Equation::new(found.equation, &labels);
-        Self { rivals, search, cut_short, ..Self::new(equation, labels, observations) }
+        Self {
+            rivals,
+            search,
+            cut_short,
+            bands: found.bands,
+            ..Self::new(equation, found.evidence, labels, observations)
+        }
     }
 
     /// The model, to save or to apply.
     pub fn model(&self) -> Saved {
         let (formula, inputs) =
             (self.equation.fit.formula.clone(), self.labels.inputs.columns.clone());
-        let model = Model::Equation(SavedEquation { formula, inputs });
+        let model =
+            Model::Equation(SavedEquation { formula, inputs, bands: Some(self.bands.clone()) });
         Saved { column: self.target.clone(), time: None, id: None, model }
     }
 }
@@ -125,6 +144,15 @@ fn identifiers<S: Serializer>(
 pub struct Values {
     /// Its value on each row, unless a cell is empty or outside its domain.
     pub predictions: Vec<f64>,
+    /// The low end of the 95% band of the true curve, which allows for doubt about the form. A model
+    /// that was saved in format version 1 has no bands.
+    pub curve_lo95: Vec<f64>,
+    /// Its high end.
+    pub curve_hi95: Vec<f64>,
+    /// The low end of the 95% band of a new measurement.
+    pub lo95: Vec<f64>,
+    /// Its high end.
+    pub hi95: Vec<f64>,
     /// The equation.
     #[serde(skip)]
     pub text: String,

@@ -7,12 +7,13 @@ use wording::counted;
 use crate::{Presentation, SHOWN, first_of, indexed};
 
 fn rows(values: &Values, cell: fn(f64) -> Cell) -> Rows<'_> {
-    let Values { labels, columns, predictions, .. } = values;
-    let row = move |(row, &prediction): (usize, &f64)| {
-        columns.iter().map(move |column| column[row]).chain([prediction]).map(cell)
-    };
-    let names = labels.inputs.columns.iter().cloned().chain([labels.unclaimed("prediction")]);
-    Rows::new(names, predictions.iter().enumerate().map(row))
+    let Values { labels, columns, predictions, curve_lo95, curve_hi95, lo95, hi95, .. } = values;
+    let own = [predictions, curve_lo95, curve_hi95, lo95, hi95];
+    let row = move |row: usize| columns.iter().chain(own).map(move |column| cell(column[row]));
+    let names = ["prediction", "curve_lo95", "curve_hi95", "lo95", "hi95"];
+    let names =
+        labels.inputs.columns.iter().cloned().chain(names.map(|name| labels.unclaimed(name)));
+    Rows::new(names, (0..predictions.len()).map(row))
 }
 
 fn describe(values: &Values, mut page: Document) -> Document {
@@ -26,6 +27,10 @@ fn describe(values: &Values, mut page: Document) -> Document {
     }
     let table =
         Table::head("Predictions", rows(values, |value| Cell::significant(value, 6)), SHOWN);
+    let table = table.note(match values.lo95.iter().any(|end| end.is_finite()) {
+        true => "With 95% confidence, the true curve is between curve_lo95 and curve_hi95, and a new measurement between lo95 and hi95.",
+        false => "There are no bands: the model was saved without them, or had no rows to spare.",
+    });
     page.table(first_of(table, SHOWN, values.predictions.len()));
     page
 }

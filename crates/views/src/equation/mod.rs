@@ -8,7 +8,7 @@ pub mod steps;
 use equation_finder::Constant;
 use formula::Style;
 use report::{Cell, Document, Rows, Table};
-use results::equation::{Equation, Fitted, Labels, Outliers, Search, Verdict, justified};
+use results::equation::{Equation, Fitted, HeldOut, Labels, Outliers, Search, Verdict, justified};
 use wording::{counted, rounded};
 
 use crate::{Presentation, row};
@@ -16,20 +16,25 @@ use crate::{Presentation, row};
 /// The most rivals in a summary.
 const RIVALS_SHOWN: usize = 3;
 
-fn verdict(Fitted { equation, labels, search, skipped_rows, cut_short, .. }: &Fitted) -> String {
+fn verdict(fitted: &Fitted) -> String {
+    let Fitted { equation, evidence, labels, search, skipped_rows, cut_short, .. } = fitted;
     let is_whole = *cut_short != Some(true);
     let (fit, is_search) = (&equation.fit, search.is_some());
-    let subject =
-        if is_search { "this is the best found, but nothing fits" } else { "it does not fit" };
     let is_constant = fit.formula.variables().next().is_none();
+    let subject = if is_search && !is_constant {
+        "this is the best found, but nothing fits"
+    } else {
+        "it does not fit"
+    };
     let unused = labels.list((0..labels.inputs.columns.len()).filter(|&c| !fit.formula.uses(c)));
     let remarks = [
-        (is_search && is_whole && is_constant)
-            .then(|| "No law was found: no input helps enough to be told from luck.".into()),
+        // A search that was cut short may not have come to the law, and a given constant claims none.
+        (!is_constant || is_search && is_whole).then(|| prose::evidence(evidence, is_search)),
         Some(prose::verdict(fit, subject)),
-        prose::deviation(labels, fit),
+        prose::deviation(labels, fit).filter(|_| !(is_constant && evidence.is_serial_luck)),
+        search.as_ref().and_then(|search| search.unsnapped.as_ref()).map(prose::snapped),
         (is_search && is_whole && !is_constant && !unused.is_empty())
-            .then(|| format!("No part is played by {unused}.")),
+            .then(|| format!("Not in the equation: {unused}.")),
         (!fit.converged && is_whole && !is_search)
             .then(|| "The constants had not come to rest; try other --start values.".into()),
         (*skipped_rows > 0)
@@ -51,8 +56,9 @@ fn constants(
         Table::new(format!("{lead} {form}"), ["constant", "value", "error", "95% interval"]);
     for (slot, &constant) in equation.fit.constants.iter().enumerate() {
         let [low, high] = constant.interval.map(|value| justified(Constant { value, ..constant }));
+        // Only the other constants can leave one undetermined. Its own size has no part in that.
         let is_determined =
-            constant.error < 1e8 * constant.value.abs().max(1e-100) || constant.value == 0.0;
+            constant.error <= 1e12 * constant.resolution && constant.resolution < 1e200;
         let (error, interval) = match is_determined {
             true => (rounded(constant.error, 2), format!("{low} to {high}")),
             false => ("undetermined".into(), String::new()),
@@ -73,6 +79,16 @@ fn rivals(fitted: &Fitted, count: usize) -> Option<Table> {
         table.push(row![&*rival.equation.text, odds]);
     }
     (!fitted.rivals.is_empty()).then_some(table)
+}
+
+fn held_out(&HeldOut { equation, constant, linear }: &HeldOut) -> Table {
+    let mut table = Table::new("On rows left out of the fit", ["model", "root mean square error"]);
+    for (name, error) in
+        [("the equation", equation), ("a constant", constant), ("a linear model", linear)]
+    {
+        table.push(row![name, Cell::significant(error, 3)]);
+    }
+    table.note("Only constants are refitted. A form that was searched for has seen every row.")
 }
 
 fn outliers(fitted: &Fitted, Outliers { rows, .. }: &Outliers) -> String {
@@ -142,6 +158,7 @@ impl Presentation for Fitted {
         let (fit, labels) = (&self.equation.fit, &self.labels);
         let mut page = Document::new(format!("An equation for {}", self.target));
         describe(self, &mut page, usize::MAX, usize::MAX);
+        page.table(held_out(&self.evidence.held_out));
         page.figure(figures::fit(labels, fit, &self.observations));
         page.figure(figures::residuals("residuals", labels, fit, &self.observations));
         if let Some(Search { front, .. }) = &self.search {
