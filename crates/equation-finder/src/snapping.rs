@@ -14,6 +14,10 @@ const LEVEL: f64 = 0.05;
 /// forms are seldom half simple.
 const LEVEL_IN_COMPANY: f64 = 0.4;
 
+/// The same for any other coefficient, beside a number that had to be measured. Then the units are not
+/// natural ones, and a simple number is unlikely beforehand.
+const LEVEL_BESIDE_MEASURED: f64 = 0.002;
+
 /// A form that states as exact only what the rows bear out.
 pub(crate) struct Reviewed {
     pub(crate) sum: Sum,
@@ -90,9 +94,16 @@ pub(crate) fn slot(sum: &Sum, place: usize) -> usize {
 impl Sample {
     pub(crate) fn review(&self, leader: &Candidate) -> Reviewed {
         let mut snaps = self.powers(&leader.sum);
-        let is_sure = |snap: &Snap| snap.is_written() && snap.passes(false);
-        let has_company = !leader.sum.is_monomial() && snaps.iter().any(is_sure);
-        let doubtful = snaps.extract_if(.., |snap| snap.is_written() && !snap.passes(has_company));
+        let is_sure = |snap: &&Snap| snap.is_written() && snap.passes(false);
+        let company = snaps.iter().filter(is_sure).filter(|_| !leader.sum.is_monomial());
+        let company: Vec<_> = company.map(|snap| snap.number.abs()).collect();
+        let has_company = !company.is_empty();
+        // The factors under one root have one power between them.
+        let is_shared =
+            |snap: &Snap| snap.number.fract() != 0.0 && company.contains(&snap.number.abs());
+        let doubtful = snaps.extract_if(.., |snap| {
+            snap.is_written() && !snap.passes(has_company) && !is_shared(snap)
+        });
         let sum = freed(&leader.sum, &Vec::from_iter(doubtful.map(|snap| snap.place)));
         let (kept, doubtful) = self.coefficients(&sum, has_company);
         snaps.extend(kept);
@@ -132,13 +143,17 @@ impl Sample {
         let Some(Candidate { fit, .. }) = fit else { return Default::default() };
         let (mut values, mut uncertainty) =
             (fit.formula.constants(), fit.uncertainty(self.scale(&fit)));
+        let has_measured = sum.numbers().iter().any(|(number, _)| number.free);
         loop {
             let snaps = open.iter().map(|&(place, number)| {
                 let slot = slot(&loose, place);
                 let (measured, error) = (values[slot], uncertainty.errors[slot]);
                 Snap { place, number, role: Role::Coefficient, measured, error }
             });
-            let passing = snaps.filter(|snap| snap.passes(has_company));
+            let passing = snaps.filter(|snap| match has_measured && snap.number.abs() != 1.0 {
+                true => snap.chance() <= LEVEL_BESIDE_MEASURED,
+                false => snap.passes(has_company),
+            });
             let Some(surest) = passing.min_by(|a, b| a.chance().total_cmp(&b.chance())) else {
                 return (kept, open.into_iter().map(|(place, _)| place).collect());
             };

@@ -18,7 +18,7 @@ const MIN_FIT: usize = 6;
 /// About the most forecasts of more than one step in a fold.
 const MAX_CASES: usize = 2000;
 
-/// About how many coefficients a blend estimates, besides seasonal indices.
+/// About how many coefficients a blend estimates, each of which adds to its error on few values.
 const COEFFICIENTS: f64 = 9.0;
 
 /// The parts as fitted to the start of a series, tested on the stretch that follows.
@@ -106,22 +106,24 @@ impl Fold {
         self.fitted >= 2 * season
     }
 
-    /// A blend's error on each case, with its step, as it would be after a fit to endless values.
+    /// A blend's error on each case, with its step, as it would be after a fit to all of `history`
+    /// but without its seasonal [`optimism`].
     pub(crate) fn errors<'a>(
         &'a self,
         weights: &'a Weights,
-        season: usize,
-    ) -> impl Iterator<Item = (u32, f64)> + 'a {
-        let optimism = optimism(self.fitted, season);
-        self.cases.iter().map(move |case| (case.step, weights::error(weights, case) / optimism))
+        history: &History,
+    ) -> impl Iterator<Item = (u32, f64)> + use<'a> {
+        let inflation = |fitted: usize| 1.0 + COEFFICIENTS / fitted as f64;
+        let ratio = inflation(history.len())
+            / inflation(self.fitted)
+            / optimism(self.fitted, history.season);
+        self.cases.iter().map(move |case| (case.step, ratio * weights::error(weights, case)))
     }
 }
 
-/// How much larger errors on unseen points are than those on the `fitted` ones, by Akaike's final
-/// prediction error. Indices from two cycles fit half of the values exactly.
+/// How much seasonal indices flatter errors on the values that they were `fitted` to, by Akaike's
+/// final prediction error. Indices from two cycles fit half of the values exactly.
 pub(crate) fn optimism(fitted: usize, season: usize) -> f64 {
-    let (points, indices) =
-        (fitted as f64, if fitted >= 2 * season { season - 1 } else { 0 } as f64);
-    let seasonal = ((points + indices) / (points - indices)).sqrt();
-    seasonal * (1.0 + COEFFICIENTS / points.max(COEFFICIENTS + 3.0))
+    let indices = if fitted >= 2 * season { season - 1 } else { 0 };
+    ((fitted + indices) as f64 / (fitted - indices) as f64).sqrt()
 }

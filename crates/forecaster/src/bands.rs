@@ -11,7 +11,7 @@ const PRIOR_SHAPE: [f64; 2] = [1.6, 2.75];
 const SHAPE_PRIOR: f64 = 60.0;
 /// An unseen point's mean error in error scales, before any evidence, and the errors that it counts
 /// as.
-const PRIOR_SIZE: (f64, f64) = (0.88, 10.0);
+const PRIOR_SIZE: (f64, f64) = (1.15, 10.0);
 
 /// Errors past this many error scales count no more. The first jump of a quiet series can be
 /// millions.

@@ -39,7 +39,7 @@ pub(crate) fn find(
     let gap = |at: usize| {
         metrics::mean(&path[at.saturating_sub(LEVEL_SPAN)..at]).unwrap_or(0.0) - path[at - 1]
     };
-    let is_seasonal = season > 1 || has_cycle;
+    let is_seasonal = has_cycle || season > 1 && crate::season::is_sure(values, season);
     let shown = [
         (Pattern::Season, is_seasonal),
         (Pattern::Momentum, foretells(&|at| change(at - 1))),

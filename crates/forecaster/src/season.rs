@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 const LONGEST: usize = 400;
 /// The normal score that a season of the calendar must reach.
 const LIKELY: f64 = 2.0;
-/// The same for any other, of which hundreds are tried.
+/// That which it must reach to be named as a law.
+const SURE: f64 = 3.0;
+/// That which any other season must reach, of which hundreds are tried.
 const CERTAIN: f64 = 4.5;
 /// With fewer cycles than this, a wandering one can keep time by chance, so more is asked.
 const CYCLES: usize = 8;
@@ -59,6 +61,13 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
     let has_few_cycles = series.len() == 1 && series[0].len() < CYCLES * length;
     (score > bar(CERTAIN) * if has_few_cycles { 1.5 } else { 1.0 })
         .then_some(Season { length, source: SeasonSource::Data })
+}
+
+/// Whether a season of this length is sure enough to be named as a law. One that is only likely is
+/// still worth fitting, since its indices are shrunk.
+pub(crate) fn is_sure(values: &[f64], length: usize) -> bool {
+    let moves = clipped_moves(values);
+    moves.len() < 4 * length || score_beyond_lags(&moves, length) > SURE
 }
 
 /// Each of `lengths` with its mean score over all the series, best first.

@@ -141,7 +141,7 @@ impl Job<'_> {
         let (points, season) = (history.len(), history.season);
         // A fold that could not fit the season says nothing about a blend that can.
         let is_alike = |fold: &&Fold| fold.can_judge(season) || points < 2 * season;
-        let errors = folds.iter().filter(is_alike).flat_map(|fold| fold.errors(weights, season));
+        let errors = folds.iter().filter(is_alike).flat_map(|fold| fold.errors(weights, history));
         let errors: Vec<_> = errors.collect();
         let origins = errors.iter().filter(|error| error.0 == 1).count();
         let calibration = match &self.pool {

@@ -79,8 +79,7 @@ impl Job<'_> {
         let prior = weights::for_pool(&start, &some, backtests.len(), self.monitor);
         let errors =
             backtests.iter().filter_map(|(prepared, folds)| Some((prepared, folds.last()?)));
-        let errors =
-            errors.flat_map(|(prepared, fold)| fold.errors(&prior, prepared.season.length));
+        let errors = errors.flat_map(|(prepared, fold)| fold.errors(&prior, &prepared.history));
         let calibration = Calibration::new(&Vec::from_iter(errors), self.steps(), cases.len() + 2);
         tracing::debug!(?prior, "weighed the parts across series");
         self.pool = Some(Pool { tested, machines, prior, calibration });

@@ -11,8 +11,6 @@ const JUMP: f64 = 3.0;
 const JUMP_IF_SPIKY: f64 = 2.0;
 /// And this many times the median of the moves about it, so a wild spell keeps its swings.
 const JUMP_LOCALLY: f64 = 5.0;
-/// In a series with no noise, it is still at least this share of the level.
-const LEAST_JUMP: f64 = 0.01;
 /// The moves on each side that count as about it.
 const NEARBY: usize = 8;
 
@@ -23,6 +21,8 @@ pub(super) struct Adjusted {
     pattern: Vec<f64>,
     /// A series that is never negative is taken in logarithms, after adding this.
     offset: Option<f64>,
+    /// The size that a tenth of the series' own moves pass, with its season left in.
+    large_move: f64,
     /// The least move that is a jump.
     limit: f64,
     /// How much further the series goes in two steps than in one: 1 for noise about a level, and
@@ -52,8 +52,7 @@ impl Adjusted {
         let times = |factor, size| multiple(offset.is_some(), factor, size);
         let few_moves = 1.0 + MIN_MOVES as f64 / count as f64;
         let limit = times(JUMP * few_moves, passed_by(&one, tenth))
-            .max(times(JUMP_IF_SPIKY, passed_by(&one, (count / 50).max(tenth.min(8)))))
-            .max(LEAST_JUMP * if offset.is_some() { 1.0 } else { large_move });
+            .max(times(JUMP_IF_SPIKY, passed_by(&one, (count / 50).max(tenth.min(8)))));
         let usual = |sizes: &Sample| {
             metrics::mean(&sizes.values()[..sizes.values().len().saturating_sub(tenth)])
         };
@@ -61,7 +60,7 @@ impl Adjusted {
             .zip(usual(&one))
             .filter(|(two, one)| two > one)
             .map_or(1.0, |(two, one)| two / one);
-        Some(Self { values, pattern, offset, limit, persistence: persistence.min(2.0) })
+        Some(Self { values, pattern, offset, large_move, limit, persistence: persistence.min(2.0) })
     }
 
     /// The move to the value in place `at`, if it passes this `share` of what makes a jump.
@@ -72,7 +71,12 @@ impl Adjusted {
             let usual = distances(&self.values[nearby], 1).quantile(0.5).unwrap_or(0.0);
             multiple(self.is_never_negative(), share.min(1.0) * JUMP_LOCALLY, usual)
         };
-        (change.abs() > self.limit(share) && change.abs() > local()).then_some(change)
+        // In a series with next to no noise, a slight kink is many deviations, and misleads nobody.
+        let matters = || {
+            let [from, to] = [at - 1, at].map(|place| self.restore(at, self.values[place]));
+            (to - from).abs() > self.large_move
+        };
+        (change.abs() > self.limit(share) && matters() && change.abs() > local()).then_some(change)
     }
 
     /// A `share` of the least move that is a jump.

@@ -11,9 +11,9 @@ use std::ops::Range;
 
 use self::adjusted::Adjusted;
 
-/// The longest run of outliers, unless the season is longer.
-const LONGEST_RUN: usize = 6;
-/// The values on each side whose median is the level beside an outlier, and beside a shift.
+/// The longest run of outliers is a season, within these bounds.
+const LONGEST_RUN: [usize; 2] = [6, 12];
+/// The values on each side whose median is the level beside an outlier, and at least those beside a shift.
 const NEIGHBOURS: usize = 3;
 const SHIFT_NEIGHBOURS: usize = 5;
 /// The share of a jump that puts the last value in doubt. It is tested once, and it weighs most.
@@ -70,7 +70,7 @@ impl Screening {
     }
 
     fn scan(&mut self, raw: &[f64], mut series: Adjusted, season: usize) {
-        let longest = LONGEST_RUN.max(season).min(raw.len() / 6).max(1);
+        let longest = season.clamp(LONGEST_RUN[0], LONGEST_RUN[1]).min(raw.len() / 6).max(1);
         // With no return to show that a jump was odd, more is asked of a series whose moves last.
         let unreturned = series.persistence * series.persistence;
         let mut shifts = Vec::new();
@@ -95,8 +95,11 @@ impl Screening {
         }
         let can_rescale =
             |&at: &usize| series.is_never_negative() && at.min(raw.len() - at) >= lasting(season);
-        self.shifts =
-            shifts.into_iter().filter(can_rescale).filter_map(|at| shift(&series, at)).collect();
+        self.shifts = shifts
+            .into_iter()
+            .filter(can_rescale)
+            .filter_map(|at| shift(&series, at, season))
+            .collect();
     }
 
     /// Puts the values of `run` on the line between the levels on either side.
@@ -136,16 +139,18 @@ impl Screening {
 
 /// The values that it takes to show that a change has lasted.
 fn lasting(season: usize) -> usize {
-    (season / 4).clamp(3, 6)
+    (season / 2).saturating_sub(3).max(3)
 }
 
-fn shift(series: &Adjusted, at: usize) -> Option<LevelShift> {
-    let after = at..(at + SHIFT_NEIGHBOURS).min(series.values.len());
+fn shift(series: &Adjusted, at: usize, season: usize) -> Option<LevelShift> {
+    let width = SHIFT_NEIGHBOURS.max(lasting(season));
+    let after = at..(at + width).min(series.values.len());
+    let (old, new) = (series.level(at.saturating_sub(width)..at)?, series.level(after.clone())?);
     let total = |level| after.clone().map(|at| series.restore(at, level)).sum::<f64>();
-    let old = total(series.level(at.saturating_sub(SHIFT_NEIGHBOURS)..at)?);
-    let factor = total(series.level(after.clone())?) / old;
+    let factor = total(new) / total(old);
     // A start from nothing, or a fall to it, has no factor.
-    (1e-3..1e3).contains(&factor).then_some(LevelShift { at, factor })
+    ((new - old).abs() > series.limit(1.0) && (1e-3..1e3).contains(&factor))
+        .then_some(LevelShift { at, factor })
 }
 
 /// Where the zeros that end a series begin, if they have outlasted its earlier pauses by far.
@@ -158,7 +163,8 @@ fn stopped(raw: &[f64], season: usize) -> Option<usize> {
     let longest = pauses.map(zeros).max().unwrap_or(0);
     // A season repeats its pauses, so they vary less than those that come by chance.
     let margin = if season > 1 { longest.min(season / 2) } else { longest };
-    let has_stopped = zeros(latest) >= lasting(season).max(longest + margin + 2);
+    let has_stopped =
+        zeros(latest) >= lasting(season).min(LONGEST_RUN[1]).max(longest + margin + 2);
     (has_stopped && raw.iter().all(|value| value.is_nan() || *value >= 0.0))
         .then_some(raw.len() - latest.len())
 }

@@ -49,9 +49,14 @@ fn a_lasting_change_is_a_shift_and_not_a_run_of_outliers() {
 fn ordinary_series_of_many_kinds_are_left_alone() {
     let draw = |process: Process, index| process.series(100, &mut walk_gen::stream(1, index));
     let december = |at: usize| if at % 12 == 11 { 4.0 } else { 1.0 };
-    let kinds: [(usize, Draw); 6] = [
+    let kinds: [(usize, Draw); 7] = [
         (12, &seasonal),
         (12, &|index| seasonal(index).iter().zip(0..).map(|(y, at)| y * december(at)).collect()),
+        (12, &|index| {
+            (0..200)
+                .map(|at| truth(at) + if at % 70 < index as usize % 9 { 3.0 } else { 0.0 })
+                .collect()
+        }),
         (1, &|index| draw(Process::WALK, index)),
         (1, &|index| draw(Process::INDEPENDENT, index)),
         (1, &|index| Vec::from_iter((0..60).map(|at| (index + at) as f64))),
