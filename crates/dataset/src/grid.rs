@@ -7,7 +7,8 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Span};
 
-const DAYS_A_YEAR: f64 = 365.2425;
+/// In the mean, on the Gregorian calendar.
+pub const DAYS_A_YEAR: f64 = 365.2425;
 
 /// Evenly spaced times without end. `Display` names the step in words.
 #[derive(Debug, Clone, Copy, PartialEq)]

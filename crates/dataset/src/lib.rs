@@ -4,7 +4,7 @@ mod frame;
 mod grid;
 
 pub use frame::{Cells, Column, Frame};
-pub use grid::Grid;
+pub use grid::{DAYS_A_YEAR, Grid};
 
 /// Values at evenly spaced times, oldest first.
 #[derive(Debug, Clone, PartialEq)]

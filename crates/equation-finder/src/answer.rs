@@ -68,11 +68,9 @@ impl Answer {
                 Some((fit(&sum)?, 1.0 / (1.0 + 1.0 / snap.odds_against()), sum, snap))
             })
             .collect();
-        for (variant, chance, sum, snap) in &variants {
-            // Within a larger form a power of 1 is structure, and to free it changes what the constants mean.
-            if snap.is_written() || sum.is_monomial() {
-                widen(&mut equation, &reviewed.sum, (variant, sum), *chance);
-            }
+        // To free a power of 1 would change what the constants mean, so only the bands allow for that.
+        for (variant, chance, sum, _) in variants.iter().filter(|own| own.3.is_written()) {
+            widen(&mut equation, &reviewed.sum, (variant, sum), *chance);
         }
         let rivals = rivals(search, rows);
         let odds = |rival: &Rival| libm::exp(-TRUST * rival.behind);
@@ -136,5 +134,9 @@ fn freedom(Search { archive, sample, .. }: &Search) -> Freedom {
     let structure = length::of_structure(&leader.sum, sample.variables());
     let unsearched = leader.fit.formula.variables().count() as f64
         * libm::log(sample.variables() as f64 / sample.active.len().max(1) as f64).max(0.0);
-    Freedom { nats: SLACK + (leader.length - constant + unsearched).max(structure), dof: 1 }
+    Freedom {
+        nats: SLACK + (leader.length - constant + unsearched).max(structure),
+        dof: 1,
+        spent: 1,
+    }
 }

@@ -287,6 +287,11 @@ impl Equation {
         }
     }
 
+    /// Whether it uses no input.
+    pub fn is_constant(&self) -> bool {
+        self.formula.variables().next().is_none()
+    }
+
     /// Whether nothing speaks against it.
     pub fn fits(&self) -> bool {
         self.verdict() != Verdict::Rejected && self.deviations.is_empty()

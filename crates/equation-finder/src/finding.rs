@@ -22,6 +22,8 @@ pub struct Finding {
     pub equation: Equation,
     /// Whether the best form is a law or luck.
     pub evidence: Evidence,
+    /// That form, if it was luck.
+    pub discarded: Option<Equation>,
     /// The equation's bands, which allow for its rivals and its snapped numbers.
     pub bands: Bands,
     /// The same form with its simple numbers measured.
@@ -71,50 +73,31 @@ pub fn find_from(
     monitor: &Monitor,
 ) -> Finding {
     let mut found = search(earlier, rows, settings, monitor);
-    let (mut kept, mut outliers) = (Vec::from_iter(0..rows.rows()), Vec::new());
+    let (mut kept, mut outliers, mut others) = (Vec::from_iter(0..rows.rows()), Vec::new(), None);
     while let Some(row) =
         found.suspect.filter(|_| outliers.len() < MAX_OUTLIERS && !monitor.is_halted())
     {
         outliers.push(kept.remove(row));
-        found = search(earlier, &rows.keep(&kept), settings, monitor);
+        found = search(earlier, others.insert(rows.keep(&kept)), settings, monitor);
     }
     outliers.sort_unstable();
-    let Found { answer, front, stage, generalisation, is_runner_up, .. } = found;
-    let Answer { equation, unsnapped, rivals, bands, freedom } = answer;
-    // The evidence is that of all the rows, or setting outliers aside would itself be a search.
-    let evidence = Evidence::new(&equation, rows, freedom, monitor);
-    let cut_short = monitor.is_halted();
-    let finding = Finding {
-        equation,
-        evidence,
-        bands,
-        unsnapped,
-        rivals,
-        front,
-        stage,
-        generalisation,
-        outliers: None,
-        cut_short,
-    };
-    let is_luck = match evidence.verdict {
-        LawOrLuck::Law => false,
-        LawOrLuck::Luck => true,
-        LawOrLuck::TooShort => is_runner_up,
-    };
-    let finding = if is_luck { finding.into_luck(&rows.keep(&kept), monitor) } else { finding };
-    if outliers.is_empty() { finding } else { finding.with_outliers(outliers, rows, monitor) }
+    let finding = found.conclude(others.as_ref().unwrap_or(rows), rows);
+    match finding.evidence.verdict {
+        LawOrLuck::Luck => finding.into_luck(rows, monitor),
+        _ if outliers.is_empty() => finding,
+        _ => finding.with_outliers(outliers, rows, monitor),
+    }
 }
 
 impl Finding {
     /// The same with a constant for its equation.
     fn into_luck(mut self, rows: &Observations, monitor: &Monitor) -> Self {
-        let equation = Equation::constant(rows, monitor);
-        let held_out = &mut self.evidence.held_out;
-        held_out.equation = held_out.constant;
+        let best = std::mem::replace(&mut self.equation, Equation::constant(rows, monitor));
+        let (discarded, bands) = ((!best.is_constant()).then_some(best), Bands::of(&self.equation));
+        self.evidence.held_out.equation = self.evidence.held_out.constant;
         let unit = self.front.first().map_or(1.0, |constant| constant.misfit);
         self.front.iter_mut().for_each(|point| point.misfit /= unit);
-        let bands = Bands::of(&equation);
-        Self { equation, bands, unsnapped: None, rivals: Vec::new(), generalisation: None, ..self }
+        Self { discarded, bands, unsnapped: None, rivals: Vec::new(), generalisation: None, ..self }
     }
 
     /// The same fitted to all `rows`, having been found without the `outliers`.
@@ -127,23 +110,58 @@ impl Finding {
 }
 
 /// What one search finds.
-struct Found {
-    answer: Answer,
+struct Found<'a> {
+    search: Search<'a>,
+    /// Its leader, on all the rows that were searched.
+    equation: Equation,
     front: Vec<FrontPoint>,
     stage: Stage,
     generalisation: Option<Generalisation>,
-    /// Whether a constant ranked above the answer.
-    is_runner_up: bool,
     /// A row that seems to be an outlier.
     suspect: Option<usize>,
 }
 
-fn search(
+impl Found<'_> {
+    /// The evidence is that of `all` rows, or to set outliers aside would itself be a search.
+    fn conclude(self, searched: &Observations, all: &Observations) -> Finding {
+        let Self { mut search, equation, front, stage, generalisation, .. } = self;
+        let monitor = search.monitor;
+        let judge = |search: &Search, leader| {
+            let answer = Answer::new(search, leader, searched);
+            (Evidence::new(&answer.equation, all, answer.freedom, monitor), answer)
+        };
+        let mut best = judge(&search, equation);
+        // Least squares can overfit skewed noise, or miss a faint law in it, where a plain form
+        // would pass.
+        let has_failed = best.0.verdict == LawOrLuck::Luck;
+        if has_failed && !monitor.is_halted() && search.archive.lead_with_plainer() {
+            let plainer = Equation::fit(&search.archive.leader().fit.formula, searched, monitor);
+            let plainer = plainer.ok().map(|leader| judge(&search, leader));
+            best = plainer.filter(|own| own.0.verdict == LawOrLuck::Law).unwrap_or(best);
+        }
+        let (evidence, Answer { equation, unsnapped, rivals, bands, .. }) = best;
+        Finding {
+            equation,
+            evidence,
+            discarded: None,
+            bands,
+            unsnapped,
+            rivals,
+            front,
+            stage,
+            generalisation,
+            outliers: None,
+            cut_short: monitor.is_halted(),
+        }
+    }
+}
+
+fn search<'a>(
     earlier: Option<&Finding>,
     rows: &Observations,
     settings: Settings,
-    monitor: &Monitor,
-) -> Found {
+    monitor: &'a Monitor,
+) -> Found<'a> {
     monitor.stage("Searching for an equation", Stage::ALL.len());
     let mut search = Search::new(rows.draw(SAMPLES[0], settings.seed), settings, monitor);
     if let Some(finding) = earlier {
@@ -161,23 +179,11 @@ fn search(
     let without = |row| quick_search_without(row, rows, settings, &monitor.muted());
     let leader = search.archive.leader();
     let suspect = outlier::suspect(rows, &equation.sigma, leader, &simpler, without, monitor);
-    // Least squares can miss a faint law in skewed noise that the evidence would show.
-    let is_runner_up = !monitor.is_halted() && search.archive.demote_constant();
-    let runner_up = is_runner_up
-        .then(|| Equation::fit(&search.archive.leader().fit.formula, rows, monitor).ok());
-    let equation = runner_up.flatten().unwrap_or(equation);
     let generalisation = generalised.filter(|_| !monitor.is_overdue()).and_then(|(sum, steps)| {
         let formula = search.sample.tidy(&sum)?.fit.formula;
         Some(Generalisation { steps, equation: Equation::fit(&formula, rows, monitor).ok()? })
     });
-    Found {
-        answer: Answer::new(&search, equation, rows),
-        front,
-        stage,
-        generalisation,
-        is_runner_up,
-        suspect,
-    }
+    Found { search, equation, front, stage, generalisation, suspect }
 }
 
 /// The leader of a quick search on all rows but one.

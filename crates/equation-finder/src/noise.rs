@@ -12,8 +12,8 @@ const FLOOR: f64 = 1e-3;
 /// Residuals below this share of the values are the arithmetic's own.
 pub(crate) const ROUNDING: f64 = 1e-11;
 
-/// Repeats rule out a kind of error when the other is likelier by this many nats.
-const DECISIVE: f64 = 2.0;
+/// Repeats rule out a kind of error when the other is likelier by this many nats: 100 to 1.
+const DECISIVE: f64 = 4.6;
 
 /// So many degrees of freedom give an error to within an eighth.
 const MANY: usize = 32;

@@ -66,10 +66,18 @@ fn unrelated_columns_of_many_kinds_give_a_constant() {
 fn noisy_laws_are_laws_in_sorted_rows_and_in_series_that_wander() {
     let (rng, counted) = (&mut stream(0, 0), |rows: u32| (1..=rows).map(f64::from));
     let walk = unrelated(WALK, 60, 1, 0).target().to_vec();
+    let mut group = || metrics::Sample::from_iter((0..28).map(|_| rng.random_range(0.0..10.0)));
+    let (two_groups, mut rows) = ([group().values(), group().values()].concat(), 0..);
     let laws = [
         one_input(counted(10), |x| 8.0 + x + 0.5 * normal(rng)),
         one_input(counted(15), |x| 700.0 / (1.0 + 80.0 * libm::exp(-0.7 * x)) + 15.0 * normal(rng)),
         one_input(counted(200), |x| x / 80.0 + libm::exp(normal(rng))),
+        one_input(two_groups, |x| {
+            7.0 - 0.35 * x - f64::from(rows.next() > Some(27)) * 1.5 + 0.3 * normal(rng)
+        }),
+        one_input([0.1, 0.25, 0.6, 1.1, 2.0, 3.8, 5.1, 7.0, 9.0, 12.0, 24.0], |t| {
+            12.0 * (libm::exp(-0.06 * t) - libm::exp(-1.8 * t)) + 0.3 * normal(rng)
+        }),
         one_input(walk, |x| 2.0 * x + normal(rng)),
     ];
     for (kind, rows) in laws.iter().enumerate() {

@@ -135,10 +135,10 @@ impl Blend {
 
     /// Refuses `series` if its values are of another order of size than those that were fitted.
     pub(crate) fn check_scale(&self, series: &[f64]) -> Result<(), Error> {
-        let (sizes, [small, largest]) = (history::sizes(series), self.sizes);
-        match sizes.mean() {
-            Some(size) if size * MAX_STRETCH < small || size / MAX_STRETCH > largest => {
-                Err(Error::OtherScale { size, fitted: power_of_ten(self.exponent) })
+        let range = [self.sizes[0] / MAX_STRETCH, self.sizes[1] * MAX_STRETCH];
+        match history::sizes(series).mean() {
+            Some(size) if size < range[0] || size > range[1] => {
+                Err(Error::OtherScale { size, range })
             }
             _ => Ok(()),
         }

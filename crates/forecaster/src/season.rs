@@ -67,7 +67,9 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
 /// still worth fitting, since its indices are shrunk.
 pub(crate) fn is_sure(values: &[f64], length: usize) -> bool {
     let moves = clipped_moves(values);
-    moves.len() < 4 * length || score_beyond_lags(&moves, length) > SURE
+    moves.len() < 4 * length
+        || score(&moves, length) > CERTAIN
+        || score_beyond_lags(&moves, length) > SURE
 }
 
 /// Each of `lengths` with its mean score over all the series, best first.

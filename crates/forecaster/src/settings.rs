@@ -53,14 +53,14 @@ pub enum Error {
     TooLarge(f64),
     /// A saved forecaster was fitted to values of quite another size.
     #[error(
-        "its values, of about {size:.1e}, are on another scale than the model's, of about {fitted:.0e}; \
-         give it in the same units, or fit it again"
+        "its values, of about {size:.1e}, are on another scale: the model can speak for {:.1e} to \
+         {:.1e}; give it in the same units, or fit it again", range[0], range[1]
     )]
     OtherScale {
         /// The mean size of its values.
         size: f64,
-        /// The order of size of the fitted ones.
-        fitted: f64,
+        /// The least and the greatest that would do.
+        range: [f64; 2],
     },
     /// Saved parts do not make a forecaster.
     #[error("its numbers are out of range, or the machines that it shares are missing")]

@@ -1,4 +1,4 @@
-//! The paper's machine beside the one that learns, on series with and without a law.
+//! The paper's machine beside the default forecaster, on series with and without a law.
 
 use control::{Effort, Monitor};
 use decision_machine::Split;
@@ -11,7 +11,7 @@ use walk_gen::Process;
 
 use crate::{Error, Findings, Plan, csv_files};
 
-/// The points that both machines are given. Six more follow, to forecast.
+/// The points that both are given. Six more follow, to forecast.
 const KNOWN: usize = 200;
 
 /// Each kind of series, and whether anything can beat the forecasts that need no pattern.
@@ -23,11 +23,11 @@ const KINDS: [(&str, Process, bool); 5] = [
     ("Independent draws", Process::INDEPENDENT, false),
 ];
 
-/// How the two machines did on one series.
+/// How the two did on one series.
 struct Trial {
     called_a_law: bool,
     meets_rules: bool,
-    /// The MAE of the guarded machine's blend, the paper's mean path and the last value.
+    /// The MAE of the blend, the paper's mean path and the last value.
     maes: [f64; 3],
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn run(plan: &Plan, monitor: &Monitor) -> Result<Findings, Error> {
         "The forecaster called {alarms} of {lawless} series without a law a law, and found the law in \
          {found} of {lawful} that have one."
     );
-    let mut page = Document::new("The machine that learns");
+    let mut page = Document::new("The default forecaster");
     page.paragraph(&finding).table(table.clone());
     Ok(Findings { page, files: csv_files([("forecast-verdicts", table)]), summary: vec![finding] })
 }

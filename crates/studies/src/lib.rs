@@ -21,7 +21,7 @@ pub enum Study {
     Paper,
     /// Evolved stopping rules beside the exact optimum, and what holds evolution back.
     Stop,
-    /// The paper's machine beside the one that learns, on series with and without a law.
+    /// The paper's machine beside the default forecaster, on series with and without a law.
     Forecast,
     /// Known laws from noisy rows, the honesty of their errors, and the impasses of generalisation.
     Equation,

@@ -57,6 +57,8 @@ pub(crate) struct Freedom {
     pub(crate) nats: f64,
     /// The coefficients that were fitted besides.
     pub(crate) dof: usize,
+    /// The rows that its constants account for outright, beyond what `nats` pays for.
+    pub(crate) spent: usize,
 }
 
 impl Evidence {
@@ -65,7 +67,7 @@ impl Evidence {
         let (all, linear) = (equation.constants.len(), equation.formula.linear_constants().len());
         // A frequency or a rate has about as many distinct settings as there are rows.
         let nats = (all - linear) as f64 * libm::log(rows.rows() as f64);
-        Self::new(equation, rows, Freedom { nats, dof: linear.max(2) - 1 }, monitor)
+        Self::new(equation, rows, Freedom { nats, dof: linear.max(2) - 1, spent: all }, monitor)
     }
 
     pub(crate) fn new(
@@ -150,37 +152,61 @@ impl Fitted {
     }
 
     /// The p-value if the rows are independent, and the one that holds either way.
-    fn chances(&self, Freedom { nats, dof }: Freedom, constants: usize) -> [f64; 2] {
+    fn chances(&self, freedom: Freedom, constants: usize) -> [f64; 2] {
         let rows = self.target.len();
         if self.inputs.is_empty() || rows <= constants.max(2) {
             return [1.0; 2];
         }
-        // Each constant can account for one row outright.
-        let spare = (rows - constants) as f64 / rows as f64;
-        let chance = |gain: f64, nats: f64| {
-            let log = numerics::tail::log_chi_square(2.0 * spare * gain.max(0.0), dof) + nats;
+        let chance = |gain: f64, Freedom { nats, dof, spent }| {
+            let statistic = 2.0 * gain.max(0.0) * (rows - spent) as f64 / rows as f64;
+            let log = numerics::tail::log_chi_square(statistic, dof) + nats;
             numerics::round_to_digits(libm::exp(log.min(0.0)), 3)
         };
         let (over_noise, over_past) = (self.gain_over_noise(), self.gain_over_past());
-        tracing::debug!(rows, constants, nats, over_noise, over_past, "weighed the evidence");
-        let if_independent = chance(over_noise, nats);
-        let if_serial = over_past.map_or(0.0, |gain| chance(gain, 1.0 + SERIAL_SHARE * nats));
-        [if_independent, if_independent.max(if_serial)]
+        tracing::debug!(
+            rows,
+            constants,
+            freedom.nats,
+            over_noise,
+            over_past,
+            "weighed the evidence"
+        );
+        let if_independent = chance(over_noise, freedom);
+        // Near a unit root, a regression gains about as much as with one more coefficient.
+        let serial = Freedom {
+            nats: 1.0 + SERIAL_SHARE * freedom.nats,
+            dof: freedom.dof + 1,
+            spent: constants,
+        };
+        let if_serial = over_past.map(|gain| chance(gain, serial));
+        [if_independent, if_independent.max(if_serial.unwrap_or(0.0))]
     }
 
     /// The nats by which the equation beats independent noise of any shape.
     fn gain_over_noise(&self) -> f64 {
+        let rows = self.without_wildest();
+        let [target, residuals, weights] =
+            [&self.target, &self.residuals(), &self.weights].map(|all| pick(all, &rows));
         let noise = match self.has_own_weights {
             true => {
-                let squares = crate::screen::times(&self.weights, &self.weights);
-                let mean = numerics::dot(&self.target, &squares) / metrics::sum(&squares);
-                let about_mean: Vec<_> = self.target.iter().map(|y| y - mean).collect();
-                likelihood::weighted(&about_mean, &self.weights, self.least)
+                let squares = crate::screen::times(&weights, &weights);
+                let mean = numerics::dot(&target, &squares) / metrics::sum(&squares);
+                let about_mean: Vec<_> = target.iter().map(|y| y - mean).collect();
+                likelihood::weighted(&about_mean, &weights, self.least)
             }
-            false => likelihood::of(&self.target, self.least),
+            false => likelihood::of(&target, self.least),
         };
-        let gain = likelihood::weighted(&self.residuals(), &self.weights, self.least) - noise;
+        let gain = likelihood::weighted(&residuals, &weights, self.least) - noise;
         gain.max(likelihood::of_ranks(&self.target, &self.values))
+    }
+
+    /// The rows but for the one whose target is farthest out, if there are enough to spare it. In
+    /// heavy-tailed noise, some power of some input nearly always meets that one.
+    fn without_wildest(&self) -> Vec<usize> {
+        let (mean, rows) = (metrics::mean(&self.target).unwrap_or(0.0), 0..self.target.len());
+        let distance = |&row: &usize| (self.target[row] - mean).abs();
+        let wildest = rows.clone().max_by(|a, b| distance(a).total_cmp(&distance(b)));
+        rows.filter(|&row| self.target.len() < 2 * MIN_ROWS || Some(row) != wildest).collect()
     }
 
     fn residuals(&self) -> Vec<f64> {

@@ -9,8 +9,8 @@ use super::{Fitted, likelihood};
 /// The most earlier rows that are regressed on, and the rows that it takes to afford each.
 const MAX_LAGS: usize = 4;
 const ROWS_PER_LAG: usize = 30;
-/// The nats by which independent rows are likelier beforehand, if they are sorted by an input and
-/// the residuals show no order.
+/// The nats by which independent rows are likelier beforehand, if they are sorted by an input that
+/// is no clock, or if the residuals show no order.
 const MERELY_SORTED: f64 = 5.0;
 /// Steps are regular if most of them grow by the usual factor, to within this share.
 const REGULAR: f64 = 0.15;
@@ -18,15 +18,25 @@ const REGULAR: f64 = 0.15;
 impl Fitted {
     /// The nats by which the equation beats the target's own past, if that tells anything.
     pub(super) fn gain_over_past(&self) -> Option<f64> {
-        let sorted_by: Vec<_> = self.inputs.iter().filter(|input| is_monotone(input)).collect();
-        let is_sorted_by_target = sorted_by.is_empty() && is_monotone(&self.target);
+        let sorted_by: Vec<_> = self.inputs.iter().filter(|input| is_sorted(input)).collect();
+        let is_sorted_by_target = sorted_by.is_empty() && reversals(&self.target).is_empty();
         if is_sorted_by_target || !is_serial(&self.target, 1.0) {
             return None;
         }
         // Rows in order of a setting or a clock must trend if there is a law, so a trend cannot be
         // put down to their order.
-        let is_merely_sorted = !sorted_by.is_empty() && !is_serial(&self.residuals(), 1.645);
-        Some(if is_merely_sorted || sorted_by.iter().any(|input| is_regular(input)) {
+        let has_clock = sorted_by.iter().any(|input| is_regular(input));
+        // An irregular clock neither repeats nor starts afresh, as a setting does.
+        let repeats = |input: &&Vec<f64>| {
+            !reversals(input).is_empty() || input.windows(2).any(|pair| pair[0] == pair[1])
+        };
+        // Totals that only grow are sorted too, but then so is the target.
+        let is_by_setting = !has_clock
+            && sorted_by.iter().any(repeats)
+            && reversals(&self.target).len() > self.target.len() / 10;
+        let is_merely_sorted =
+            !sorted_by.is_empty() && (is_by_setting || !is_serial(&self.residuals(), 1.645));
+        Some(if is_merely_sorted || has_clock {
             let prior = if is_merely_sorted { MERELY_SORTED } else { 0.0 };
             prior + self.with_equation(1) - self.without_trend()
         } else {
@@ -78,8 +88,17 @@ fn is_serial(values: &[f64], errors: f64) -> bool {
         > errors
 }
 
-fn is_monotone(values: &[f64]) -> bool {
-    values.is_sorted() || values.iter().rev().is_sorted()
+/// The sizes of the steps that go against most of them.
+fn reversals(values: &[f64]) -> Vec<f64> {
+    let steps = values.windows(2).map(|pair| pair[1] - pair[0]).filter(|&step| step != 0.0);
+    let (rises, falls): (Vec<_>, Vec<_>) = steps.partition(|&step| step > 0.0);
+    if rises.len() < falls.len() { rises } else { falls.into_iter().map(f64::abs).collect() }
+}
+
+/// Whether `values` are in order, as a whole or in groups that each start afresh.
+fn is_sorted(values: &[f64]) -> bool {
+    let (reversals, [low, high]) = (reversals(values), metrics::range(values.iter().copied()));
+    reversals.len() <= values.len() / 5 && reversals.iter().all(|&size| size > (high - low) / 3.0)
 }
 
 /// Whether sorted values are evenly spaced, or evenly in logarithms.

@@ -64,12 +64,15 @@ impl Archive {
         &self.0[0]
     }
 
-    /// Puts a constant that leads behind all other forms, so that the best of those can be tested.
-    /// Says whether it did.
-    pub(crate) fn demote_constant(&mut self) -> bool {
-        let is_demoted = self.0.len() > 1 && self.leader().fit.formula.variables().next().is_none();
-        self.0.rotate_left(usize::from(is_demoted));
-        is_demoted
+    /// Drops the forms that rank above the best of the others that are not constant, counting misfit
+    /// for half. Says whether there was one.
+    pub(crate) fn lead_with_plainer(&mut self) -> bool {
+        let tempered = |&at: &usize| self.0[at].misfit / 2.0 + self.0[at].length;
+        let others =
+            (1..self.0.len()).filter(|&at| self.0[at].fit.formula.variables().next().is_some());
+        let plainer = others.min_by(|a, b| tempered(a).total_cmp(&tempered(b)));
+        self.0.drain(..plainer.unwrap_or(0));
+        plainer.is_some()
     }
 
     /// The leader, then the forms of other kinds that rank within `nats` of it, at most `count`.

@@ -93,8 +93,13 @@ impl Screening {
             };
             self.replace(raw, &mut series, run);
         }
-        let can_rescale =
-            |&at: &usize| series.is_never_negative() && at.min(raw.len() - at) >= lasting(season);
+        // A start from nothing, or a fall to it, has no factor.
+        let can_rescale = |&at: &usize| {
+            series.is_never_negative()
+                && at.min(raw.len() - at) >= lasting(season)
+                && raw[at - 1] > 0.0
+                && raw[at] > 0.0
+        };
         self.shifts = shifts
             .into_iter()
             .filter(can_rescale)
@@ -148,8 +153,7 @@ fn shift(series: &Adjusted, at: usize, season: usize) -> Option<LevelShift> {
     let (old, new) = (series.level(at.saturating_sub(width)..at)?, series.level(after.clone())?);
     let total = |level| after.clone().map(|at| series.restore(at, level)).sum::<f64>();
     let factor = total(new) / total(old);
-    // A start from nothing, or a fall to it, has no factor.
-    ((new - old).abs() > series.limit(1.0) && (1e-3..1e3).contains(&factor))
+    ((new - old).abs() > series.limit(1.0) && factor.is_normal())
         .then_some(LevelShift { at, factor })
 }
 

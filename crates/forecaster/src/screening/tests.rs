@@ -73,7 +73,8 @@ fn ordinary_series_of_many_kinds_are_left_alone() {
 
 #[test]
 fn zeros_are_a_stop_only_once_they_outlast_the_earlier_pauses() {
-    assert_eq!(screen(&scaled(seasonal(0), 66..72, 0.0), 12).stopped, Some(66));
+    let stopped = Screening { stopped: Some(66), ..Screening::default() };
+    assert_eq!(screen(&scaled(seasonal(0), 66..72, 0.0), 12), stopped);
     let closed_in_winter = [[5.0; 7].as_slice(), &[0.0; 5]].concat().repeat(4);
     assert_eq!(screen(&closed_in_winter, 12).stopped, None);
     assert_eq!(screen(&[closed_in_winter, vec![0.0; 7]].concat(), 12).stopped, Some(43));

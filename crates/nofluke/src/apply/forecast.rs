@@ -67,9 +67,10 @@ fn shift(model: &SeriesModel, forecaster: &Forecaster, grid: &Grid) -> Result<is
         return Ok(0);
     };
     let places = grid.place_of(first).zip(grid.place_of(second));
-    // A count of steps and a date cannot be compared.
-    let is_comparable = first.parse::<f64>().is_ok() == matches!(grid, Grid::Numbers { .. });
-    let differs = |fitted: f64| is_comparable && (spacing / fitted - 1.0).abs() > 0.01;
+    let own = (grid.label(0), spacing);
+    let differs = |fitted| {
+        step_ratio((first, fitted), (&own.0, own.1)).is_some_and(|ratio| (ratio - 1.0).abs() > 0.01)
+    };
     match places {
         Some((first, second)) if second == first + 1 => Ok(if is_seasonal { -first } else { 0 }),
         _ if is_seasonal => Err(Inapplicable::OtherGrid(first.clone(), second.clone())),
@@ -78,4 +79,16 @@ fn shift(model: &SeriesModel, forecaster: &Forecaster, grid: &Grid) -> Result<is
         }
         _ => Ok(0),
     }
+}
+
+/// One step over another, each with a time of its grid. A plain number can be set beside a date only
+/// if it could be a year.
+fn step_ratio(a: (&str, f64), b: (&str, f64)) -> Option<f64> {
+    let in_days = |(time, step): (&str, f64)| match time.parse() {
+        Ok(1500.0..2500.0) => Some(step * dataset::DAYS_A_YEAR),
+        Ok(_) => None,
+        Err(_) => Some(step),
+    };
+    let are_numbers = [a.0, b.0].iter().all(|time| time.parse::<f64>().is_ok());
+    if are_numbers { Some(a.1 / b.1) } else { Some(in_days(a)? / in_days(b)?) }
 }

@@ -101,6 +101,8 @@ fn a_model_with_no_season_refuses_another_step_but_not_another_start() {
         .write("daily.csv", days(1, 1));
     desk.stdout("forecast weekly.csv --save m.nofluke");
     desk.stdout("apply m.nofluke later.csv");
+    desk.write("years.csv", "day,y\n2001,10\n2002,11\n2003,12\n")
+        .refuses("apply m.nofluke years.csv", "in steps of 1");
     desk.refuses(
         "apply m.nofluke daily.csv",
         "it is daily, but the model's series went 2024-01-01, 2024-01-08",

@@ -23,6 +23,8 @@ pub struct Rival {
 pub struct Search {
     /// The rows that were left out while the form was chosen.
     pub outliers: Option<Outliers>,
+    /// The best form, if it was luck and so gave way to a constant.
+    pub discarded: Option<Equation>,
     /// The equation with its simple numbers measured.
     pub unsnapped: Option<Equation>,
     /// For rows on a grid, the law found one variable at a time.
@@ -101,6 +103,7 @@ impl Search {
         };
         Self {
             outliers: found.outliers.clone().map(outliers),
+            discarded: found.discarded.clone().map(|form| Equation::new(form, labels)),
             unsnapped: found.unsnapped.clone().map(unsnapped),
             generalisation: found
                 .generalisation

@@ -20,7 +20,7 @@ fn verdict(fitted: &Fitted) -> String {
     let Fitted { equation, evidence, labels, search, skipped_rows, cut_short, .. } = fitted;
     let is_whole = *cut_short != Some(true);
     let (fit, is_search) = (&equation.fit, search.is_some());
-    let is_constant = fit.formula.variables().next().is_none();
+    let is_constant = fit.is_constant();
     let subject = if is_search && !is_constant {
         "this is the best found, but nothing fits"
     } else {
@@ -105,6 +105,9 @@ fn outliers(fitted: &Fitted, Outliers { rows, .. }: &Outliers) -> String {
 /// Adds the equation and its verdict.
 pub fn state(fitted: &Fitted, page: &mut Document) {
     page.code(&fitted.equation.text).paragraph(verdict(fitted));
+    if let Some(Search { discarded: Some(form), .. }) = &fitted.search {
+        page.paragraph("This fitted best, but chance could have given it:").code(&form.text);
+    }
     if let Some(Search { outliers: Some(found), .. }) = &fitted.search {
         page.paragraph(outliers(fitted, found)).code(&found.equation_without.text);
     }

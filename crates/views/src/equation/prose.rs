@@ -27,7 +27,7 @@ fn error_size(sigma: &Sigma) -> String {
 pub(crate) fn verdict(equation: &Equation, subject: &str) -> String {
     let size = error_size(&equation.sigma);
     let error = match equation.source {
-        Source::Repeats(dof) => format!("the error{size} that {} show", counted(dof, "repeat")),
+        Source::Repeats(dof) => format!("the error{size} from {}", counted(dof, "repeat")),
         _ => format!("the stated error{size}"),
     };
     let Some(test) = equation.test else {
@@ -77,11 +77,12 @@ pub(super) fn evidence(evidence: &Evidence, is_search: bool) -> String {
         LawOrLuck::TooShort => "Too few rows to tell law from luck.".into(),
         LawOrLuck::Luck if evidence.is_serial_luck => format!(
             "Luck: each row is much like the one before, and series that wander often resemble each \
-             other. {} explains no more than the earlier rows do ({p}).",
+             other. {} explains no more than the earlier rows do ({p}). If the order of the rows \
+             means nothing, shuffle them.",
             if is_search { "The best form" } else { "The formula" }
         ),
         LawOrLuck::Luck if is_search => {
-            "Luck: no input helps by more than chance, so the answer is a constant.".into()
+            "Luck: no form was found that explains more than chance would, so the answer is a constant.".into()
         }
         LawOrLuck::Luck => format!("Luck: it explains no more than {chance} ({p})."),
     }
