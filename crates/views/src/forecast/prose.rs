@@ -77,7 +77,7 @@ pub(super) fn season(model: &Forecaster, points: usize) -> String {
 pub(super) fn screening(found: &Screening, steps: &Steps) -> Option<String> {
     let Screening { outliers, level_shifts, stopped } = found;
     let outlier = |Outlier { time, value, expected }: &Outlier| {
-        format!("{} at {time} (expected {})", rounded(*value, 6), rounded(*expected, 3))
+        format!("{} at {time} (expected {})", wording::exact(*value), rounded(*expected, 3))
     };
     let outliers = (!outliers.is_empty()).then(|| {
         let named = first_few(outliers.iter().rev().map(outlier), SHOWN_OUTLIERS, ", ");
