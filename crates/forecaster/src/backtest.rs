@@ -117,7 +117,12 @@ impl Fold {
         let ratio = inflation(history.len())
             / inflation(self.fitted)
             / optimism(self.fitted, history.season);
-        self.cases.iter().map(move |case| (case.step, ratio * weights::error(weights, case)))
+        // A fold that could not fit the season says nothing about a blend that can.
+        let is_alike = self.can_judge(history.season) || history.len() < 2 * history.season;
+        self.cases
+            .iter()
+            .filter(move |_| is_alike)
+            .map(move |case| (case.step, ratio * weights::error(weights, case)))
     }
 }
 

@@ -1,6 +1,5 @@
 //! The forecasts that need no pattern.
 
-use metrics::Sample;
 use numerics::NormalEquations;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -66,8 +65,12 @@ fn run(fit: Estimator, values: &[f64], places: &[usize]) -> Vec<f64> {
     places.iter().map(forecast).collect()
 }
 
+/// By selection, since a long series needs hundreds.
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    Sample::from_iter(values).quantile(0.5)
+    let mut values = Vec::from_iter(values);
+    let (middle, is_even) = (values.len().checked_sub(1)? / 2, values.len().is_multiple_of(2));
+    let (_, &mut low, above) = values.select_nth_unstable_by(middle, f64::total_cmp);
+    Some(if is_even { low.midpoint(metrics::range(above.iter().copied())[0]) } else { low })
 }
 
 fn mean_drift(past: &[f64]) -> Option<Coefficients> {

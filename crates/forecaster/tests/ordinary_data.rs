@@ -120,6 +120,19 @@ fn two_years_of_a_season_give_bands_that_cover() {
 }
 
 #[test]
+fn so_do_thirty_months_of_many_series() {
+    let all: Vec<_> = (0..40).map(|index| sales(42, index)).collect();
+    let inputs =
+        all.iter().map(|own| SeriesInput { values: &own[..30], seasons: vec![12], year: None });
+    let found = fit(&Vec::from_iter(inputs), &settings(12), &Monitor::default());
+    let covered = |(one, values): (&Finding, &Vec<f64>)| {
+        let bands = (0..12).map(|step| one.forecast.band(step, 0.95));
+        bands.zip(&values[30..]).filter(|([low, high], value)| (low..=high).contains(value)).count()
+    };
+    assert!(found.series.iter().flatten().zip(&all).map(covered).sum::<usize>() >= 428);
+}
+
+#[test]
 fn odd_values_and_a_new_level_hardly_add_to_the_error() {
     let error = |places: std::ops::Range<usize>, factor: f64| -> f64 {
         let one = |index| {

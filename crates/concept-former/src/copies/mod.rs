@@ -8,6 +8,7 @@ mod exact;
 mod near;
 mod profile;
 
+use control::Monitor;
 use near::Metric;
 use profile::Feature;
 
@@ -23,9 +24,14 @@ pub(crate) fn without_copies(
     world: &World,
     target: Option<usize>,
     categories: &[Option<u32>],
+    monitor: &Monitor,
 ) -> Vec<Option<u32>> {
     let mut kept = categories.to_vec();
     let mut thin = |originals: &Filter| {
+        // Once halted, there is no test to need them.
+        if monitor.is_halted() {
+            return;
+        }
         let entities: Vec<_> = (0..kept.len()).filter(|&entity| kept[entity].is_some()).collect();
         let labels: Vec<_> = entities.iter().map(|&entity| kept[entity].take()).collect();
         for at in originals(&Feature::all(table, world, target, &entities), &labels) {

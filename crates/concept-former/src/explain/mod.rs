@@ -115,7 +115,7 @@ impl Theory {
         let rules =
             if has_one_vs_rest { self.rules(&explainer, &evaluator, labels) } else { Vec::new() };
 
-        let separate = self.separate(labels, &evaluator);
+        let separate = self.separate(labels, &evaluator, monitor);
         let separate_cost = match separate == labels.categories {
             true => cost,
             false => explainer.account(&separate, Cost::ENDLESS).0,
@@ -152,10 +152,15 @@ impl Theory {
     }
 
     /// The categories of the entities that are separate evidence.
-    fn separate(&self, labels: &Labels, evaluator: &Evaluator) -> Vec<Option<u32>> {
+    fn separate(
+        &self,
+        labels: &Labels,
+        evaluator: &Evaluator,
+        monitor: &Monitor,
+    ) -> Vec<Option<u32>> {
         match self.domain.table() {
             Some(table) => {
-                without_copies(table, &evaluator.world, labels.target, &labels.categories)
+                without_copies(table, &evaluator.world, labels.target, &labels.categories, monitor)
             }
             None => labels.categories.clone(),
         }

@@ -1,5 +1,5 @@
-//! Rows that follow one another. Any two series that wander resemble each other, so an equation must
-//! explain more than the target's own earlier rows do.
+//! Rows that follow one another. Any two series that wander resemble each other, so an equation
+//! must explain more than the target's own earlier rows do.
 
 use metrics::Sample;
 use numerics::Span;
@@ -15,34 +15,51 @@ const MERELY_SORTED: f64 = 5.0;
 /// Steps are regular if most of them grow by the usual factor, to within this share.
 const REGULAR: f64 = 0.15;
 
+/// What the order of some rows seems to be.
+enum Order {
+    /// It tells nothing about the target, or they are sorted by that.
+    Immaterial,
+    /// They are sorted by an input, and are probably independent.
+    Sorted,
+    /// They are evenly spaced in an input, such as time.
+    Clocked,
+    /// They follow one another, and the inputs wander as the target does.
+    Serial,
+}
+
 impl Fitted {
     /// The nats by which the equation beats the target's own past, if that tells anything.
     pub(super) fn gain_over_past(&self) -> Option<f64> {
-        let sorted_by: Vec<_> = self.inputs.iter().filter(|input| is_sorted(input)).collect();
-        let is_sorted_by_target = sorted_by.is_empty() && reversals(&self.target).is_empty();
-        if is_sorted_by_target || !is_serial(&self.target, 1.0) {
-            return None;
+        let lags = (self.target.len() / ROWS_PER_LAG).clamp(1, MAX_LAGS);
+        // Rows in order of an input must trend if there is a law, so a trend cannot be put down to
+        // their order.
+        match self.order() {
+            Order::Immaterial => None,
+            Order::Sorted => Some(MERELY_SORTED + self.with_equation(1) - self.without_trend()),
+            Order::Clocked => Some(self.with_equation(1) - self.without_trend()),
+            Order::Serial => Some(self.with_equation(lags) - self.regressed(lags, &[])),
         }
-        // Rows in order of a setting or a clock must trend if there is a law, so a trend cannot be
-        // put down to their order.
-        let has_clock = sorted_by.iter().any(|input| is_regular(input));
+    }
+
+    fn order(&self) -> Order {
+        let sorted_by: Vec<_> = self.inputs.iter().filter(|input| is_sorted(input)).collect();
+        let turns = reversals(&self.target).len();
         // An irregular clock neither repeats nor starts afresh, as a setting does.
-        let repeats = |input: &&Vec<f64>| {
+        let is_setting = |input: &&Vec<f64>| {
             !reversals(input).is_empty() || input.windows(2).any(|pair| pair[0] == pair[1])
         };
-        // Totals that only grow are sorted too, but then so is the target.
-        let is_by_setting = !has_clock
-            && sorted_by.iter().any(repeats)
-            && reversals(&self.target).len() > self.target.len() / 10;
-        let is_merely_sorted =
-            !sorted_by.is_empty() && (is_by_setting || !is_serial(&self.residuals(), 1.645));
-        Some(if is_merely_sorted || has_clock {
-            let prior = if is_merely_sorted { MERELY_SORTED } else { 0.0 };
-            prior + self.with_equation(1) - self.without_trend()
+        if !is_serial(&self.target, 1.0) || sorted_by.is_empty() && turns == 0 {
+            Order::Immaterial
+        } else if !sorted_by.is_empty() && !is_serial(&self.residuals(), 1.645) {
+            Order::Sorted
+        } else if sorted_by.iter().any(|input| is_regular(input)) {
+            Order::Clocked
+        } else if sorted_by.iter().any(is_setting) && turns > self.target.len() / 10 {
+            // Totals that only grow are sorted too, but then so is the target.
+            Order::Sorted
         } else {
-            let lags = (self.target.len() / ROWS_PER_LAG).clamp(1, MAX_LAGS);
-            self.with_equation(lags) - self.regressed(lags, &[])
-        })
+            Order::Serial
+        }
     }
 
     /// The log-likelihood of the rows after the first `lags`, given the equation: alone, or beside

@@ -24,13 +24,36 @@ impl Job<'_> {
         prepared: &PreparedSeries,
         folds: &[Fold],
     ) -> Result<Finding, Error> {
-        let PreparedSeries { index, first, exponent, season, .. } = *prepared;
-        let (history, cycle) = prepared.uncycled(prepared.history.len());
-        let no_machines = Ensemble::default();
-        let (history, shared) =
-            (&history, self.pool.as_ref().map_or(&no_machines, |pool| &pool.machines));
-        let compared = self.comparable(folds, season.length, cycle.is_some());
+        let PreparedSeries { index, first, ref history, .. } = *prepared;
+        let shared = self.pool.as_ref().map(|pool| pool.machines.clone()).unwrap_or_default();
         let monitor = &history.hurried_by(self.monitor);
+        let blend = self.blend(prepared, folds, &shared, monitor);
+        let (values, screening) = (self.inputs[index].values, prepared.screening.clone());
+        let (model, forecast) =
+            Forecaster::fitted_to(values, screening, blend, shared, self.settings.horizon)?;
+
+        let trials = self.trials(prepared, folds, monitor);
+        let evidence = Evidence::new(history, &trials);
+        let patterns = (evidence.verdict == Verdict::Law).then(|| {
+            let places: Vec<_> = trials.iter().map(|trial| trial.at).collect();
+            pattern::find(&history.values, &places, history.season, model.has_yearly_cycle())
+        });
+        let kept = trials.iter().filter(|_| index < FEW);
+        let backtest = kept.map(|trial| (first + trial.at, trial.forecast * trial.unit)).collect();
+        Ok(Finding { model, forecast, evidence, patterns: patterns.unwrap_or_default(), backtest })
+    }
+
+    /// The parts that the folds favour, refitted to the whole series.
+    fn blend(
+        &self,
+        prepared: &PreparedSeries,
+        folds: &[Fold],
+        shared: &Ensemble,
+        monitor: &Monitor,
+    ) -> Blend {
+        let PreparedSeries { first, exponent, season, .. } = *prepared;
+        let (ref history, cycle) = prepared.uncycled(prepared.history.len());
+        let compared = self.comparable(folds, season.length, cycle.is_some());
         let prior = self.prior(compared, season.length);
         let weights = self.weigh(compared, prior, monitor);
         let wanted = |slot| {
@@ -42,7 +65,7 @@ impl Job<'_> {
         let percents = weights::in_percent(&weights::among(&weights, |slot| parts.has(slot)));
         let term = |(slot, component): (usize, _)| Term { percent: percents[slot], component };
         let calibration = self.calibrate(&weights, compared, history);
-        let blend = Blend {
+        Blend {
             scale_model: parts.method(error_scale::METHOD).cloned(),
             terms: parts.components.into_iter().map(term).filter(|term| term.percent > 0).collect(),
             seasonal: parts.seasonal,
@@ -55,20 +78,7 @@ impl Job<'_> {
             exponent,
             sizes: [0.0; 2],
             screens: true,
-        };
-        let (values, screening) = (self.inputs[index].values, prepared.screening.clone());
-        let (model, forecast) =
-            Forecaster::fitted_to(values, screening, blend, shared.clone(), self.settings.horizon)?;
-
-        let trials = self.trials(prepared, folds, monitor);
-        let evidence = Evidence::new(&prepared.history, &trials);
-        let patterns = (evidence.verdict == Verdict::Law).then(|| {
-            let places: Vec<_> = trials.iter().map(|trial| trial.at).collect();
-            pattern::find(&history.values, &places, season.length, model.has_yearly_cycle())
-        });
-        let kept = trials.iter().filter(|_| index < FEW);
-        let backtest = kept.map(|trial| (first + trial.at, trial.forecast * trial.unit)).collect();
-        Ok(Finding { model, forecast, evidence, patterns: patterns.unwrap_or_default(), backtest })
+        }
     }
 
     /// The one-step forecasts of the blend as it would have been delivered before each fold: the
@@ -139,10 +149,7 @@ impl Job<'_> {
 
     fn calibrate(&self, weights: &Weights, folds: &[Fold], history: &History) -> Calibration {
         let (points, season) = (history.len(), history.season);
-        // A fold that could not fit the season says nothing about a blend that can.
-        let is_alike = |fold: &&Fold| fold.can_judge(season) || points < 2 * season;
-        let errors = folds.iter().filter(is_alike).flat_map(|fold| fold.errors(weights, history));
-        let errors: Vec<_> = errors.collect();
+        let errors: Vec<_> = folds.iter().flat_map(|fold| fold.errors(weights, history)).collect();
         let origins = errors.iter().filter(|error| error.0 == 1).count();
         let calibration = match &self.pool {
             Some(pool) if origins < MIN_OWN_CALIBRATION => pool.calibration.clone(),
