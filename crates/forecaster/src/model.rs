@@ -122,7 +122,7 @@ impl Forecaster {
             true => vec![last; horizon],
             false => self.weighted_mean(&mut cursor, since_origin + known as isize, horizon, floor),
         };
-        let after_last = series.windows(2).filter(|pair| pair[0] == last);
+        let after_last = series[..start].windows(2).filter(|pair| pair[0] == last);
         let stickiness = after_last.clone().filter(|pair| pair[1] == last).count() as f64
             / (after_last.count() + 1) as f64;
         let sizes: Vec<_> =
