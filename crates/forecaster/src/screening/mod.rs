@@ -9,6 +9,8 @@ mod tests;
 
 use std::ops::Range;
 
+use metrics::Sample;
+
 use self::adjusted::Adjusted;
 
 /// The longest run of outliers is a season, within these bounds.
@@ -103,7 +105,7 @@ impl Screening {
         self.shifts = shifts
             .into_iter()
             .filter(can_rescale)
-            .filter_map(|at| shift(&series, at, season))
+            .filter_map(|at| shift(raw, &series, at, season))
             .collect();
     }
 
@@ -147,14 +149,22 @@ fn lasting(season: usize) -> usize {
     (season / 2).saturating_sub(3).max(3)
 }
 
-fn shift(series: &Adjusted, at: usize, season: usize) -> Option<LevelShift> {
-    let width = SHIFT_NEIGHBOURS.max(lasting(season));
-    let after = at..(at + width).min(series.values.len());
-    let (old, new) = (series.level(at.saturating_sub(width)..at)?, series.level(after.clone())?);
-    let total = |level| after.clone().map(|at| series.restore(at, level)).sum::<f64>();
-    let factor = total(new) / total(old);
-    ((new - old).abs() > series.limit(1.0) && factor.is_normal())
-        .then_some(LevelShift { at, factor })
+/// The shift at a jump that did not return, if the level differs alike near it and far from it. A
+/// sudden outbreak in a cycle differs only near it.
+fn shift(raw: &[f64], series: &Adjusted, at: usize, season: usize) -> Option<LevelShift> {
+    let sides = |width: usize| [at.saturating_sub(width)..at, at..(at + width).min(raw.len())];
+    let near = SHIFT_NEIGHBOURS.max(lasting(season));
+    let [old, new] = sides(near).map(|side| series.level(side));
+    // Each value is set beside the season's shape at the higher level, where that is sharpest.
+    let (level, change) = (old?.max(new?), (new? - old?).abs());
+    let factor = |width| {
+        let share = |at: usize| raw[at] / series.restore(at, level);
+        let [old, new] = sides(width).map(|side| Sample::from_iter(side.map(share)).quantile(0.5));
+        Some(new? / old?).filter(|factor| factor.is_normal())
+    };
+    let (factor, far) = (factor(near)?, factor(5 * near)?);
+    let agrees = libm::log(far / factor).abs() < libm::log(factor).abs() / 2.0;
+    (agrees && change > series.limit(1.0)).then_some(LevelShift { at, factor })
 }
 
 /// Where the zeros that end a series begin, if they have outlasted its earlier pauses by far.

@@ -38,7 +38,7 @@ fn odd_values_are_named_wherever_they_stand_and_replaced_by_near_the_truth() {
 
 #[test]
 fn a_lasting_change_is_a_shift_and_not_a_run_of_outliers() {
-    for factor in [2.0, 0.4] {
+    for factor in [2.0, 0.4, 1000.0] {
         let found = screen(&scaled(seasonal(0), 63..72, factor), 12);
         let ([], [shift]) = (&found.outliers[..], &found.shifts[..]) else { panic!("{found:?}") };
         assert!(shift.at == 63 && (shift.factor / factor - 1.0).abs() < 0.12, "{shift:?}");
@@ -69,6 +69,15 @@ fn ordinary_series_of_many_kinds_are_left_alone() {
             (0..100).filter(|&index| screen(&kind(index), season) != Screening::default());
         assert!(changed.count() <= 1);
     }
+}
+
+#[test]
+fn an_outbreak_in_a_cycle_is_no_shift() {
+    let cycle = |at: u32| 50.0 + 4000.0 * libm::pow(libm::sin(f64::from(at) / 9.0), 2.0);
+    let mut series: Vec<_> = (0..300).map(cycle).collect();
+    series[165..176].fill(60.0);
+    series[176..190].fill(6000.0);
+    assert_eq!(screen(&series, 1).shifts, []);
 }
 
 #[test]
