@@ -2,7 +2,7 @@
 
 use formula::normal::Sum;
 
-use crate::bands::{self, Bands};
+use crate::bands::{self, Bands, TAIL};
 use crate::evidence::Freedom;
 use crate::judge::{Candidate, RANKING_FIT, length, loosen};
 use crate::search::Search;
@@ -16,8 +16,6 @@ const MAX_RIVALS: usize = 6;
 const TRUST: f64 = 0.5;
 /// Description lengths are not normalised: their priors sum to more than 1, by about these nats.
 const SLACK: f64 = 0.7;
-/// A snap with lesser odds against it could not widen a band.
-const NEGLIGIBLE: f64 = 0.025;
 
 /// An equation whose snapped numbers are constants again.
 #[derive(Debug, Clone)]
@@ -45,6 +43,15 @@ pub(crate) struct Answer {
     pub(crate) freedom: Freedom,
 }
 
+/// A form with one snapped number measured after all.
+struct Variant {
+    sum: Sum,
+    equation: Equation,
+    /// The chance that the number is not exact.
+    chance: f64,
+    is_written: bool,
+}
+
 impl Answer {
     /// `fitted` is the search's leader on all `rows`.
     pub(crate) fn new(search: &Search, fitted: Equation, rows: &Observations) -> Self {
@@ -61,23 +68,26 @@ impl Answer {
         }
         let mut equation = refitted.unwrap_or(fitted);
 
-        let doubts = reviewed.snaps.iter().filter(|snap| snap.odds_against() > NEGLIGIBLE);
-        let variants: Vec<_> = doubts
-            .filter_map(|snap| {
-                let sum = freed(&loosen(reviewed.sum.clone()), &[snap.place]);
-                Some((fit(&sum)?, 1.0 / (1.0 + 1.0 / snap.odds_against()), sum, snap))
-            })
-            .collect();
-        // To free a power of 1 would change what the constants mean, so only the bands allow for that.
-        for (variant, chance, sum, _) in variants.iter().filter(|own| own.3.is_written()) {
-            widen(&mut equation, &reviewed.sum, (variant, sum), *chance);
+        let variant = |snap: &Snap| {
+            // With lesser odds it could not fill a tail, and need not be fitted.
+            let odds = Some(snap.odds_against()).filter(|&odds| odds > TAIL)?;
+            let sum = freed(&loosen(reviewed.sum.clone()), &[snap.place]);
+            let chance = 1.0 / (1.0 + 1.0 / odds);
+            Some(Variant { equation: fit(&sum)?, sum, chance, is_written: snap.is_written() })
+        };
+        let variants: Vec<_> = reviewed.snaps.iter().filter_map(variant).collect();
+        // To free a power of 1 would change what the constants mean, so only bands allow for that.
+        for variant in variants.iter().filter(|variant| variant.is_written) {
+            widen(&mut equation, &reviewed.sum, variant);
         }
         let rivals = rivals(search, rows);
         let odds = |rival: &Rival| libm::exp(-TRUST * rival.behind);
         let total = 1.0 + rivals.iter().map(odds).sum::<f64>();
         let others = rivals.iter().map(|rival| (&rival.equation, odds(rival) / total));
-        let bands =
-            Bands::with_doubts(&equation, others.chain(variants.iter().map(|own| (&own.0, own.1))));
+        let bands = Bands::with_doubts(
+            &equation,
+            others.chain(variants.iter().map(|own| (&own.equation, own.chance))),
+        );
         let unsnapped = unsnapped(&reviewed, search.sample.settings, fit);
         Self { equation, unsnapped, rivals, bands, freedom: freedom(search) }
     }
@@ -88,15 +98,16 @@ fn rivals(search: &Search, rows: &Observations) -> Vec<Rival> {
     let rival = |candidate: &&Candidate| {
         let formula = (!search.monitor.is_overdue()).then_some(&candidate.fit.formula)?;
         let equation = Equation::fit(formula, rows, search.monitor).ok()?;
-        let behind = (candidate.rank() - contenders[0].rank()).max(0.0);
+        let behind = candidate.rank() - contenders[0].rank();
         (equation.verdict() != Verdict::Rejected).then_some(Rival { equation, behind })
     };
     contenders[1..].iter().filter_map(rival).collect()
 }
 
-/// Widens each constant's interval and error for the `chance` that a freer variant is right.
-fn widen(equation: &mut Equation, sum: &Sum, (variant, freer): (&Equation, &Sum), chance: f64) {
-    let (Some(reach), Some(usual)) = (bands::reach(variant, chance), bands::reach(equation, 1.0))
+/// Widens each constant's interval and error for the chance that a freer variant is right.
+fn widen(equation: &mut Equation, sum: &Sum, variant: &Variant) {
+    let Variant { sum: freer, equation: variant, chance, .. } = variant;
+    let (Some(reach), Some(usual)) = (bands::reach(variant, *chance), bands::reach(equation, 1.0))
     else {
         return;
     };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Equation, Sigma, Verdict};
 
 /// The chance that the truth is beyond one end of a band.
-const TAIL: f64 = 0.025;
+pub(crate) const TAIL: f64 = 0.025;
 
 /// All that it takes to put bands on new rows.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -171,7 +171,7 @@ impl Blend {
             let level = season.remove(padding as usize, history.values[padding as usize]);
             (0..padding as usize).for_each(|at| history.values[at] = season.restore(at, level));
         }
-        let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };
+        let floor = if history::is_never_negative(series) { 0.0 } else { f64::MIN };
         let first = known.start as isize - padding;
         let since_origin = first + shift - self.origin as isize;
         Ok(Aligned {

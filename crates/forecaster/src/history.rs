@@ -85,6 +85,10 @@ pub(crate) fn exponent(raw: &[f64]) -> i32 {
     metrics::mean(&sizes).filter(|&size| size > 0.0).map_or(0, magnitude).clamp(-300, 300)
 }
 
+pub(crate) fn is_never_negative(raw: &[f64]) -> bool {
+    !raw.iter().any(|&value| value < 0.0)
+}
+
 /// The sizes of the values that are not zero.
 pub(crate) fn sizes(raw: &[f64]) -> metrics::Sample {
     raw.iter().filter(|&&value| value != 0.0).map(|value| value.abs()).collect()

@@ -96,11 +96,12 @@ impl Evidence {
         };
         let moves = moves_to(&Vec::from_iter(places.iter().map(|&at| values[at])));
         let score = |forecasts: &[f64]| scores(&moves, &moves_to(forecasts));
-        let scored: Vec<_> = baselines.iter().map(|(name, own)| (*name, score(own))).collect();
-        let of = |name| scored.iter().find(|own| own.0 == name).expect("it always applies").1;
-        let error = |scores: &Scores| scores.mae.unwrap_or(f64::MAX);
-        let best = scored.iter().min_by(|a, b| error(&a.1).total_cmp(&error(&b.1)));
-        let best = best.filter(|best| best.1.mae.is_some());
+        let of =
+            |name| score(&baselines.iter().find(|own| own.0 == name).expect("it always applies").1);
+        let errors = baselines
+            .iter()
+            .filter_map(|own| Some((metrics::mae(&moves, &moves_to(&own.1))?, own)));
+        let best = errors.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, best)| best);
 
         let p_value = (trials.len() >= MIN_POINTS).then(|| {
             baselines.iter().map(|(_, own)| p_value(values, trials, own)).fold(0.0, f64::max)
@@ -114,7 +115,7 @@ impl Evidence {
             forecaster: score(&ours),
             baseline: best
                 .filter(|best| best.0 != Baseline::LastValue)
-                .map_or(last_value, |best| best.1),
+                .map_or(last_value, |best| score(&best.1)),
             drift: of(Baseline::Drift),
             last_value,
         }

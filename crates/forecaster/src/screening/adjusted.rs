@@ -2,6 +2,8 @@
 
 use metrics::Sample;
 
+use crate::history;
+
 /// The fewest moves from which their usual size can be told.
 const MIN_MOVES: usize = 7;
 /// A jump is this many times the size that a tenth of the moves pass. For normal moves that is
@@ -41,8 +43,7 @@ impl Adjusted {
         let tenth = (count / 10).max(2);
         let large_move = Some(passed_by(&sizes, tenth)).filter(|&size| size > 0.0)?;
         // The offset keeps the noise of values near zero from looking large.
-        let offset =
-            raw.iter().all(|value| value.is_nan() || *value >= 0.0).then_some(large_move / 2.0);
+        let offset = history::is_never_negative(raw).then_some(large_move / 2.0);
         let scaled = |&value: &f64| offset.map_or(value, |offset| libm::log1p(value / offset));
         let scaled: Vec<_> = raw.iter().map(scaled).collect();
         let pattern = pattern(&scaled, season);

@@ -12,11 +12,13 @@ use std::ops::Range;
 use metrics::Sample;
 
 use self::adjusted::Adjusted;
+use crate::history;
 
 /// The longest run of outliers is a season, within these bounds.
 const LONGEST_RUN: [usize; 2] = [6, 12];
-/// The values on each side whose median is the level beside an outlier, and at least those beside a shift.
+/// The values on each side whose median is the level beside an outlier.
 const NEIGHBOURS: usize = 3;
+/// The fewest that give the level beside a shift.
 const SHIFT_NEIGHBOURS: usize = 5;
 /// The share of a jump that puts the last value in doubt. It is tested once, and it weighs most.
 const LAST: f64 = 0.7;
@@ -179,6 +181,5 @@ fn stopped(raw: &[f64], season: usize) -> Option<usize> {
     let margin = if season > 1 { longest.min(season / 2) } else { longest };
     let has_stopped =
         zeros(latest) >= lasting(season).min(LONGEST_RUN[1]).max(longest + margin + 2);
-    (has_stopped && raw.iter().all(|value| value.is_nan() || *value >= 0.0))
-        .then_some(raw.len() - latest.len())
+    (has_stopped && history::is_never_negative(raw)).then_some(raw.len() - latest.len())
 }

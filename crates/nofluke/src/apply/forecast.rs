@@ -66,19 +66,18 @@ fn shift(model: &SeriesModel, forecaster: &Forecaster, grid: &Grid) -> Result<is
     let Some(([first, second], spacing)) = model.times.as_ref().zip(grid.spacing()) else {
         return Ok(0);
     };
-    let places = grid.place_of(first).zip(grid.place_of(second));
-    let own = (grid.label(0), spacing);
-    let differs = |fitted| {
-        step_ratio((first, fitted), (&own.0, own.1)).is_some_and(|ratio| (ratio - 1.0).abs() > 0.01)
+    let continued = || {
+        let place = grid.place_of(first)?;
+        (grid.place_of(second)? == place + 1).then_some(-place)
     };
-    match places {
-        Some((first, second)) if second == first + 1 => Ok(if is_seasonal { -first } else { 0 }),
-        _ if is_seasonal => Err(Inapplicable::OtherGrid(first.clone(), second.clone())),
-        _ if model.spacing.is_some_and(differs) => {
-            Err(Inapplicable::OtherStep(*grid, first.clone(), second.clone()))
-        }
-        _ => Ok(0),
+    if is_seasonal {
+        return continued().ok_or_else(|| Inapplicable::OtherGrid(first.clone(), second.clone()));
     }
+    let ratio = model.spacing.and_then(|own| step_ratio((first, own), (&grid.label(0), spacing)));
+    if ratio.is_some_and(|ratio| (ratio - 1.0).abs() > 0.01) && continued().is_none() {
+        return Err(Inapplicable::OtherStep(*grid, first.clone(), second.clone()));
+    }
+    Ok(0)
 }
 
 /// One step over another, each with a time of its grid. A plain number can be set beside a date only

@@ -4,8 +4,9 @@ use report::{Document, Figure, Ink, Panel};
 use results::experiment::{Drift, Experiment};
 use wording::{p_value, rounded};
 
-/// Adds the drift, and the equation with a caution.
-pub(super) fn describe(found: &Experiment, drift: &Drift, page: &mut Document) {
+/// The drift, and the equation with a caution.
+pub(super) fn describe(found: &Experiment, drift: &Drift, title: &str) -> Document {
+    let mut page = Document::new(title);
     let with_error = |factor: f64| {
         let [change, error] = [drift.change, drift.error].map(|own| (own * factor).abs());
         format!("{} ± {}", rounded(change, 3), rounded(error, 2))
@@ -24,6 +25,7 @@ pub(super) fn describe(found: &Experiment, drift: &Drift, page: &mut Document) {
         "This equation fits best, but do not rely on it: the drift may have shaped it, and passes \
          for measurement error in any test of it. Steady the apparatus, and start a new --log.",
     );
+    page
 }
 
 pub(super) fn figure(found: &Experiment) -> Figure {

@@ -73,11 +73,10 @@ fn rounds(found: &Experiment) -> Table {
 
 impl Presentation for Experiment {
     fn summary(&self) -> Document {
-        let mut page = Document::new("");
-        match &self.drift {
-            Some(found) => drift::describe(self, found, &mut page),
-            None => page = self.fitted.summary(),
-        }
+        let mut page = match &self.drift {
+            Some(found) => drift::describe(self, found, ""),
+            None => self.fitted.summary(),
+        };
         page.paragraph(ending(self));
         page
     }
@@ -87,14 +86,14 @@ impl Presentation for Experiment {
     }
 
     fn page(&self) -> Document {
-        let mut page = Document::new("An apparatus that drifts");
-        match &self.drift {
+        let mut page = match &self.drift {
             Some(found) => {
-                drift::describe(self, found, &mut page);
+                let mut page = drift::describe(self, found, "An apparatus that drifts");
                 page.figure(drift::figure(self));
+                page
             }
-            None => page = self.fitted.page(),
-        }
+            None => self.fitted.page(),
+        };
         page.heading("The experiment").paragraph(ending(self));
         page.figure(course(self)).table(rounds(self));
         page
