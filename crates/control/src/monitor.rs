@@ -103,8 +103,9 @@ impl Monitor {
     /// Announces a stage of at most `steps` steps.
     pub fn stage(&self, name: &'static str, steps: usize) {
         self.begun.get_or_init(Instant::now);
-        tracing::info!(steps, "{name}");
+        // The observer hears first, so that it is ready for whoever acts on the log.
         self.send(Progress::Stage { name, steps });
+        tracing::info!(steps, "{name}");
     }
 
     /// Announces that a step is done.
