@@ -100,6 +100,25 @@ impl Grid {
         }
     }
 
+    /// The seconds from the start of 1970 to each time from `index` on, by the grid's own clock.
+    /// Only steps of up to a fortnight have them.
+    pub fn seconds_from(&self, index: usize) -> Option<impl Iterator<Item = f64> + use<>> {
+        const DAY: f64 = 86_400.0;
+        // A step is skipped twice after each five, if it has a place in the week.
+        let (start, step, weekday) = match *self {
+            Self::Clock { start, step, .. } => (start, step.as_secs_f64(), None),
+            Self::Days { start, step } => (start.into(), f64::from(step) * DAY, None),
+            Self::Weekdays { start } => {
+                (start.into(), DAY, Some(start.weekday().to_monday_zero_offset() as usize))
+            }
+            _ => return None,
+        };
+        let start = start.duration_since(Date::constant(1970, 1, 1).into()).as_secs_f64();
+        let weekends = move |at: usize| weekday.map_or(0, |weekday| (at + weekday) / 5);
+        let seconds = move |at| start + (at + 2 * weekends(at)) as f64 * step;
+        (step <= 14.0 * DAY).then(|| (index..).map(seconds))
+    }
+
     /// The step between times, if there are any: in days, or as a plain number.
     pub fn spacing(&self) -> Option<f64> {
         match *self {
@@ -265,6 +284,15 @@ mod tests {
         let grid = Grid::Weekdays { start: FRIDAY };
         assert_eq!(labels(grid), ["2024-03-01", "2024-03-04", "2024-03-05"]);
         assert_eq!(grid.label(261), "2025-03-03");
+    }
+
+    #[test]
+    fn seconds_match_unix_time() {
+        let second = |grid: Grid| grid.seconds_from(1).and_then(|mut all| all.next());
+        let friday = 1_709_251_200.0;
+        assert_eq!(second(minutes(30, None)), Some(friday + 23.5 * 3600.0));
+        assert_eq!(second(Grid::Weekdays { start: FRIDAY }), Some(friday + 3.0 * 86_400.0));
+        assert_eq!((second(days(15)), second(months(1, 1))), (None, None));
     }
 
     #[test]

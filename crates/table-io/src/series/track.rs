@@ -68,7 +68,7 @@ impl<'a> Arranger<'a> {
         };
         values.shrink_to_fit();
         match grid {
-            Ok(grid) => Ok(Series { id, values, grid }),
+            Ok(grid) => Ok(Series { id, values, grid, inputs: Vec::new() }),
             Err(reason) => Err(Unusable { id, reason }),
         }
     }
