@@ -5,7 +5,9 @@ use std::{fmt, io};
 
 use wording::quoted;
 
-use crate::limits::{MAX_CELLS, MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES};
+use crate::limits::{
+    MAX_CELLS, MAX_COLUMNS, MAX_INPUTS, MAX_LABELS, MAX_LINES, MAX_ROW_BYTES, MAX_SERIES,
+};
 use crate::options::{DateOrder, Decimal};
 
 /// A fault, and the file that has it.
@@ -105,7 +107,7 @@ pub enum Fault {
     RepeatedName { option: &'static str, name: String, columns: Vec<String> },
     #[error("more than one column of values is named {name:?}; rename one, or leave it out")]
     RepeatedSeries { name: String },
-    #[error("column {name:?} is given two roles; --column, --time and --id must differ")]
+    #[error("column {name:?} is given two roles; --column, --time, --id and --inputs must differ")]
     ColumnReused { name: String },
     #[error(
         "cannot tell which column {}; give {role} one of {}{}",
@@ -120,6 +122,33 @@ pub enum Fault {
     #[error("no column of values is left among {}; name one with --column", quoted(columns))]
     NoValueColumn { columns: Vec<String> },
 
+    #[error(
+        "the model needs the input {name:?} and the table lacks it; add that column to {}",
+        quoted(columns)
+    )]
+    MissingInput { name: String, columns: Vec<String> },
+    #[error("more than one input is named {name:?}; rename one")]
+    RepeatedInput { name: String },
+    #[error(
+        "{found} columns would be inputs and the limit is {MAX_INPUTS}; name fewer with --inputs"
+    )]
+    TooManyInputs { found: usize },
+    #[error(
+        "the inputs of all series come to more than {MAX_CELLS} cells; \
+         name fewer with --inputs, or fewer series with --column"
+    )]
+    TooManyInputCells,
+    #[error(
+        "column {column:?} has more than {MAX_LABELS} different labels, too many for an input; \
+         merge the rare ones, or leave it out of --inputs"
+    )]
+    TooManyLabels { column: String },
+    #[error(
+        "column {column:?} holds dates or times, and an input holds numbers or labels; \
+         convert them, or leave it out of --inputs"
+    )]
+    TimesAsInput { column: String },
+
     #[error("column {column:?} has no values; fill it or choose another with --column")]
     NoValues { column: String },
     #[error(
@@ -128,6 +157,12 @@ pub enum Fault {
         lines[0], lines[1], values[0], values[1]
     )]
     Conflict { unit: &'static str, lines: [u32; 2], time: String, values: [f64; 2] },
+    #[error(
+        "{unit}s {} and {} give the input {column:?} different cells for {time}; \
+         remove one, tell series apart with --id, or name other inputs with --inputs",
+        lines[0], lines[1]
+    )]
+    InputConflict { unit: &'static str, lines: [u32; 2], time: String, column: String },
     #[error(
         "the times lie on no regular grid (the closest are {} on {unit} {} and {} on {unit} {}); \
          correct them, or use row order with --time none",
@@ -165,6 +200,11 @@ impl From<io::Error> for Fault {
 pub enum CellFault {
     #[error("is not a number; correct it, or leave the cell empty if the value is missing")]
     NotANumber,
+    #[error(
+        "is not a number, in a column that is an input because it runs past the last value; \
+         correct it, leave the cell empty, name other inputs with --inputs, or give --inputs none"
+    )]
+    NotAnInputNumber,
     #[error("is infinite; correct it, or leave the cell empty if the value is missing")]
     Infinite,
     #[error("is not a number with a {0}; correct it, or give --decimal point or --decimal comma")]
@@ -190,6 +230,8 @@ pub enum Role {
     Time,
     /// The series that each belongs to.
     Id,
+    /// What may help to forecast them.
+    Input,
 }
 
 impl Role {
@@ -198,6 +240,7 @@ impl Role {
             Self::Value => "--column",
             Self::Time => "--time",
             Self::Id => "--id",
+            Self::Input => "--inputs",
         }
     }
 
@@ -205,7 +248,7 @@ impl Role {
         match self {
             Self::Value => ", or --column all to read each as a series",
             Self::Time => ", or the parts of one time between commas",
-            Self::Id => "",
+            Self::Id | Self::Input => "",
         }
     }
 
@@ -214,6 +257,7 @@ impl Role {
             Self::Value => "holds the values",
             Self::Time => "holds the times, if any (--time none)",
             Self::Id => "tells series apart, if any (--id none)",
+            Self::Input => "is an input, if any (--inputs none)",
         }
     }
 }

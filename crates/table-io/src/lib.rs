@@ -14,6 +14,6 @@ mod target;
 pub use error::{CellFault, Error, Fault, Role};
 pub use frame::{Sheet, read_frame};
 pub use input::Input;
-pub use options::{Columns, DateOrder, Decimal, Options, Separator, UnknownChoice};
+pub use options::{Columns, DateOrder, Decimal, Inputs, Options, Separator, UnknownChoice};
 pub use output::Output;
 pub use series::{Reading, Unusable, read_series};

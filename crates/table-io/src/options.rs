@@ -14,6 +14,8 @@ pub struct Options {
     pub time: Option<String>,
     /// `--id`: the column that tells series apart, or `none` for a single series.
     pub id: Option<String>,
+    /// `--inputs`: the other columns to read beside the values.
+    pub inputs: Inputs,
     /// `--sheet`: the sheet of a workbook, given like a column.
     pub sheet: Option<String>,
     /// `--separator`: what stands between cells.
@@ -25,6 +27,20 @@ pub struct Options {
     /// The columns that a model was fitted with. Each is taken if the file has it and no option
     /// above says otherwise.
     pub usual: Option<Columns>,
+}
+
+/// Which columns become the [`dataset::Series::inputs`].
+#[derive(Debug, Clone, Default)]
+pub enum Inputs {
+    /// No column.
+    #[default]
+    None,
+    /// Those that are filled in on rows past the last value.
+    Found,
+    /// `--inputs`: names or positions between commas, or `none`.
+    Given(String),
+    /// The names that a saved model needs. The inputs come in this order and spelling.
+    Required(Vec<String>),
 }
 
 /// The names of the columns that were used, as [`Options`] accepts them.

@@ -117,7 +117,7 @@ impl Visitor for Collector<'_> {
 }
 
 fn read(input: Input, options: &Options) -> Result<Sheet, Fault> {
-    let (table, rows) = table::open(input, options, Contents::Anything)?;
+    let (table, mut rows) = table::open(input, options, Contents::Anything)?;
     let has_row_numbers = table.columns().count() > 1 && numbers_rows(table.column(0));
     let may_have_totals = may_have_totals(&table);
     let fillings = table
@@ -127,6 +127,7 @@ fn read(input: Input, options: &Options) -> Result<Sheet, Fault> {
         .collect();
     let mut collector = Collector { fillings, lines: Lines::default(), may_have_totals, totals: 0 };
     let notes = rows.for_each(&mut collector)?;
+    drop(rows);
     let Collector { mut fillings, lines, totals, .. } = collector;
     fillings.retain(|filling| !filling.is_padding());
     if fillings.is_empty() || lines.rows() == 0 {

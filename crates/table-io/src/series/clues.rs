@@ -78,10 +78,15 @@ impl<'a> Clues<'a> {
 
     /// Whether this column tells apart most of the rows that share a time.
     pub(super) fn separates(&self, times: &[String]) -> bool {
-        let pairs = times.iter().zip(self.column.sample()).collect::<BTreeSet<_>>().len();
+        let pairs = self.pairs(times);
         let (rows, times) = (times.len(), BTreeSet::from_iter(times).len());
         // Remarks that differ on every row separate anything, such as one duplicated time.
         2 * (pairs - times) > rows - times && (!self.is_distinct || 2 * times <= rows)
+    }
+
+    /// How many different pairs its cells make with `times`.
+    pub(super) fn pairs(&self, times: &[String]) -> usize {
+        times.iter().zip(self.column.sample()).collect::<BTreeSet<_>>().len()
     }
 }
 

@@ -1,8 +1,11 @@
 //! A table's rows as series on a time grid.
 
 mod clues;
+mod deal;
+mod ending;
 mod gather;
 mod grid_fit;
+mod inputs;
 mod interner;
 mod roles;
 mod stamp;
@@ -13,21 +16,19 @@ mod timeline;
 mod track;
 mod when;
 
-use std::cmp::Ordering;
-
 use dataset::Series;
+use deal::{Dealer, Dealt};
 use gather::Gatherer;
 use interner::Interner;
 use roles::Roles;
-use stamp::{Calendar, Stamp};
+use stamp::Calendar;
 use summary::{Findings, summarise};
-use time_reader::{Evidence, TimeReader};
-use track::{Arranger, Track};
+use track::{Arranger, Track, date_order};
 use when::When;
 
 use crate::error::{Error, Fault};
 use crate::input::Input;
-use crate::options::{Columns, DateOrder, Options};
+use crate::options::{Columns, Options};
 use crate::table::{self, Column, Contents, NumberReader};
 
 /// The series of a file, and how they were read.
@@ -60,19 +61,25 @@ pub fn read_series<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result
 
 fn read(input: Input, options: &Options) -> Result<Reading, Fault> {
     let (table, rows) = table::open(input, options, Contents::Numbers)?;
-    let roles = roles::assign(&table, options)?;
-    let mut gatherer = Gatherer::new(&table, &roles, options.date_order);
-    let notes = rows.for_each(&mut gatherer)?;
-
-    let Gatherer { numbers, times, ids, tracks, totals, .. } = gatherer;
-    let time_remark = times.as_ref().and_then(TimeReader::remark);
-    let (evidence, shared) = times.map_or((Evidence::Irrelevant, Vec::new()), TimeReader::finish);
+    let mut dealer = Dealer { rows, order: options.date_order };
+    let mut roles = roles::assign(&table, options)?;
+    if roles.are_values_rivals {
+        roles.keep_value(ending::first_to_end(&mut dealer, &roles)?);
+    }
+    let mut gatherer = Gatherer::new(&table, &roles.values);
+    let Dealt { ids, evidence, shared, time_remark, totals, notes } =
+        dealer.deal(&roles, &mut gatherer)?;
+    let Gatherer { numbers, tracks, .. } = gatherer;
     let date_order = date_order(evidence, &tracks, &shared)?;
-    let order = date_order.unwrap_or(DateOrder::DayFirst);
-    let mut arranger = Arranger::new(Calendar { order, shared: &shared }, table.unit());
-    let (series, unusable) = assemble(ids, tracks, &roles, &mut arranger)?;
+    let calendar = Calendar::new(date_order, &shared);
+    let inputs = inputs::gather(&mut dealer, &roles, &tracks, calendar, &options.inputs)?;
+    // A pipe's copy or a sheet's text need not stay in memory while the series are arranged.
+    drop(dealer);
 
-    let marks = numbers.iter().filter_map(NumberReader::mark).collect();
+    roles.set_inputs(inputs.columns);
+    let mut arranger = Arranger::new(calendar, table.unit());
+    let (series, unusable) = assemble(ids, tracks, inputs.by_id, &roles, &mut arranger)?;
+    let marks = numbers.iter().filter_map(NumberReader::mark).chain(inputs.marks).collect();
     let findings =
         Findings { marks, date_order, time_remark, totals, notes, changes: arranger.changes };
     let columns = Columns {
@@ -88,32 +95,11 @@ fn read(input: Input, options: &Options) -> Result<Reading, Fault> {
     })
 }
 
-/// Where no date settles the order, the grid may: the firsts of each month over two years, read
-/// the wrong way, are two clumps of twelve days.
-fn date_order(
-    evidence: Evidence,
-    tracks: &[Track],
-    shared: &[Stamp],
-) -> Result<Option<DateOrder>, Fault> {
-    let regular =
-        |order| tracks.iter().filter(|track| track.fit(Calendar { order, shared }).is_ok()).count();
-    match evidence {
-        Evidence::Irrelevant => Ok(None),
-        Evidence::Settled(order) => Ok(Some(order)),
-        Evidence::Open(doubt) => {
-            match regular(DateOrder::DayFirst).cmp(&regular(DateOrder::MonthFirst)) {
-                Ordering::Greater => Ok(Some(DateOrder::DayFirst)),
-                Ordering::Less => Ok(Some(DateOrder::MonthFirst)),
-                Ordering::Equal => Err(doubt),
-            }
-        }
-    }
-}
-
 /// Parts the usable series from the others. There must be a usable one.
 fn assemble(
     ids: Interner,
     tracks: Vec<Track>,
+    inputs: Vec<Vec<dataset::Input>>,
     roles: &Roles,
     arranger: &mut Arranger,
 ) -> Result<(Vec<Series>, Vec<Unusable>), Fault> {
@@ -121,8 +107,9 @@ fn assemble(
     let names = ids.into_texts().flat_map(|id| {
         roles.values.iter().map(move |&column| (roles.series_name(&id, column), column))
     });
-    for (track, (id, column)) in tracks.into_iter().zip(names) {
-        match arranger.series(track, id, column) {
+    let inputs = inputs::by_track(inputs, roles.values.len());
+    for ((track, inputs), (id, column)) in tracks.into_iter().zip(inputs).zip(names) {
+        match arranger.series(track, inputs, id, column) {
             Ok(usable) => series.push(usable),
             Err(left_out) => unusable.push(left_out),
         }

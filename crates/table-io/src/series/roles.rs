@@ -6,17 +6,24 @@
 use std::collections::BTreeSet;
 
 use super::clues::{Clues, Name};
-use super::stated::{find, names, with_usual_columns};
+use super::stated::{find, find_inputs, names, with_usual_columns};
 use super::when::When;
 use crate::error::{Fault, Role};
-use crate::options::{Options, Separator};
+use crate::options::{Inputs, Options, Separator};
 use crate::table::{Column, Kind, Table};
+
+/// A time that repeats on no more than one row in this many is a slip, or a change of the clocks.
+const REPEAT_SHARE: usize = 50;
 
 pub(super) struct Roles<'a> {
     /// One column, or in wide form one for each series.
     pub(super) values: Vec<Column<'a>>,
+    /// Whether only one of `values` holds the values, and the rows must show which.
+    pub(super) are_values_rivals: bool,
     pub(super) time: Option<When<'a>>,
     pub(super) id: Option<Column<'a>>,
+    /// Those that were named, until the rows have shown which others are inputs.
+    pub(super) inputs: Vec<Column<'a>>,
     /// The other columns, less those with neither a name nor anything in them.
     pub(super) unused: Vec<Column<'a>>,
 }
@@ -26,9 +33,24 @@ struct Pool<'a> {
     table: &'a Table,
     free: Vec<Clues<'a>>,
     needs_value: bool,
+    /// Whether columns that are left over may turn out to be inputs.
+    may_hold_inputs: bool,
 }
 
-impl Roles<'_> {
+impl<'a> Roles<'a> {
+    /// Settles which of the rivals holds the values. The others are left without a role.
+    pub(super) fn keep_value(&mut self, place: usize) {
+        let value = self.values.remove(place);
+        self.unused.extend(std::mem::replace(&mut self.values, vec![value]));
+        self.unused.sort_by_key(|column| column.index);
+        self.are_values_rivals = false;
+    }
+
+    pub(super) fn set_inputs(&mut self, inputs: Vec<Column<'a>>) {
+        self.unused.retain(|column| inputs.iter().all(|input| input.index != column.index));
+        self.inputs = inputs;
+    }
+
     /// What to call the series in `column` on the rows of `id`.
     pub(super) fn series_name(&self, id: &str, column: Column) -> String {
         match (self.id, self.values.len()) {
@@ -49,9 +71,10 @@ impl Roles<'_> {
 }
 
 pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a>, Fault> {
-    let options = &with_usual_columns(table, options);
-    let mut pool =
-        Pool { table, free: table.columns().map(Clues::of).collect(), needs_value: true };
+    let inputs = find_inputs(table, &options.inputs)?;
+    let options = &with_usual_columns(table, options, &inputs);
+    let mut pool = Pool::new(table, options);
+    pool.take(&inputs)?;
     let mut values = pool.take_stated(Role::Value, options.column.as_deref())?;
     let parts = pool.take_stated(Role::Time, options.time.as_deref())?;
     let mut id = pool.take_stated(Role::Id, options.id.as_deref())?.pop();
@@ -73,25 +96,38 @@ pub(super) fn assign<'a>(table: &'a Table, options: &Options) -> Result<Roles<'a
     };
     let labels = time.take_if(|time| options.time.is_none() && id.is_some() && is_row_label(time));
     let unused = pool.free.iter().map(|clues| clues.column).chain(labels.map(|time| time.first));
-    refuse_namesakes(&values)?;
-    Ok(Roles { values, time, id, unused: unused.filter(|column| !column.is_padding()).collect() })
+    let unused = unused.filter(|column| !column.is_padding()).collect();
+    let are_values_rivals = values.len() > 1 && options.column.is_none();
+    // In wide form, a column's name is the id of its series.
+    match repeated_name(values.iter().copied()) {
+        Some(name) if !are_values_rivals => Err(Fault::RepeatedSeries { name }),
+        _ => Ok(Roles { values, are_values_rivals, time, id, inputs, unused }),
+    }
 }
 
-/// In wide form, a column's name is the id of its series.
-fn refuse_namesakes(values: &[Column]) -> Result<(), Fault> {
+pub(super) fn repeated_name<'a>(columns: impl Iterator<Item = Column<'a>>) -> Option<String> {
     let mut seen = BTreeSet::new();
-    let repeated =
-        values.iter().map(|column| column.name()).find(|name| !seen.insert(name.clone()));
-    repeated.map_or(Ok(()), |name| Err(Fault::RepeatedSeries { name }))
+    columns.map(Column::name).find(|name| !seen.insert(name.clone()))
 }
 
 impl<'a> Pool<'a> {
-    fn take_stated(&mut self, role: Role, given: Option<&str>) -> Result<Vec<Column<'a>>, Fault> {
-        let columns = given.map_or(Ok(Vec::new()), |given| find(self.table, role, given))?;
-        for column in &columns {
+    fn new(table: &'a Table, options: &Options) -> Self {
+        let free = table.columns().map(Clues::of).collect();
+        let may_hold_inputs = matches!(options.inputs, Inputs::Found);
+        Self { table, free, needs_value: true, may_hold_inputs }
+    }
+
+    fn take(&mut self, columns: &[Column]) -> Result<(), Fault> {
+        for column in columns {
             let place = self.free.iter().position(|clues| clues.column.index == column.index);
             self.free.remove(place.ok_or_else(|| Fault::ColumnReused { name: column.name() })?);
         }
+        Ok(())
+    }
+
+    fn take_stated(&mut self, role: Role, given: Option<&str>) -> Result<Vec<Column<'a>>, Fault> {
+        let columns = given.map_or(Ok(Vec::new()), |given| find(self.table, role, given))?;
+        self.take(&columns)?;
         Ok(columns)
     }
 
@@ -198,7 +234,7 @@ impl<'a> Pool<'a> {
             &|c| c.name == Name::Id && c.may_name_series(times_repeat) && self.can_spare(c),
             &|c| match &times {
                 Some(times) => {
-                    (is_label(c) || is_numbering(c)) && times_repeat && c.separates(times)
+                    (is_label(c) || is_numbering(c)) && times_repeat && self.tells_apart(c, times)
                 }
                 None => (is_label(c) && c.is_in_runs) || is_numbering(c),
             },
@@ -210,10 +246,24 @@ impl<'a> Pool<'a> {
         if places.is_empty() && time.is_none() && !doubtful.is_empty() {
             return Err(self.ambiguous(Role::Id, &doubtful));
         }
-        Ok(places)
+        let Some(times) = times.filter(|_| self.may_hold_inputs) else { return Ok(places) };
+        // The weather may differ between shops on most days, but only their names always do.
+        let is_key = |place: &usize| {
+            let clues = &self.free[*place];
+            clues.name != Name::Id && clues.pairs(&times) == times.len()
+        };
+        let keys: Vec<_> = places.iter().copied().filter(is_key).collect();
+        Ok(if keys.len() == 1 { keys } else { places })
     }
 
-    /// Takes the one column of values that is left, or `all` of them.
+    /// Whether a column tells series apart. An input may differ by chance at one repeated time.
+    fn tells_apart(&self, clues: &Clues, times: &[String]) -> bool {
+        let repeats = || times.len() - BTreeSet::from_iter(times).len();
+        clues.separates(times)
+            && (!self.may_hold_inputs || clues.is_in_runs || REPEAT_SHARE * repeats() > times.len())
+    }
+
+    /// Takes the one column of values that is left, or `all` of them, or the rivals for it.
     fn take_values(&mut self, time: Option<&When>, all: bool) -> Result<Vec<Column<'a>>, Fault> {
         let is_beside_ds = time.is_some_and(|time| time.first.is_called("ds"));
         // In wide form, a series may start below the sample.
@@ -232,7 +282,7 @@ impl<'a> Pool<'a> {
         }
         if places.is_empty() {
             return Err(Fault::NoValueColumn { columns: names(self.table) });
-        } else if places.len() > 1 && !all {
+        } else if places.len() > 1 && !all && !self.may_hold_inputs {
             return Err(self.ambiguous(Role::Value, &places));
         }
         let mut values: Vec<_> = places.iter().rev().map(|&p| self.free.remove(p).column).collect();

@@ -52,6 +52,13 @@ pub(super) enum Time {
     },
 }
 
+impl<'a> Calendar<'a> {
+    /// Without an `order`, no date depends on one.
+    pub(super) fn new(order: Option<DateOrder>, shared: &'a [Stamp]) -> Self {
+        Self { order: order.unwrap_or(DateOrder::DayFirst), shared }
+    }
+}
+
 impl Stamp {
     pub(super) fn of_number(number: f64) -> Self {
         let whole = number as i64;

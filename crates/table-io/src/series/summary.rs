@@ -25,7 +25,7 @@ pub(super) fn summarise(
     series: &[Series],
     found: &Findings,
 ) -> String {
-    let values = || series.iter().flat_map(|series| &series.values);
+    let values = || series.iter().flat_map(past);
     let missing = values().filter(|value| value.is_nan()).count();
     let names = |columns: &[Column]| quoted(columns.iter().map(|c| c.name()));
     let contents = [
@@ -36,6 +36,7 @@ pub(super) fn summarise(
         },
         Some(spacing(roles, series)),
         (missing > 0).then(|| format!("{missing} missing")),
+        (!roles.inputs.is_empty()).then(|| format!("inputs {}", names(&roles.inputs))),
     ];
     let format = [
         Some(table.describe(found.marks.iter().copied())),
@@ -52,6 +53,14 @@ pub(super) fn summarise(
         (!roles.unused.is_empty()).then(|| format!("ignored {}", names(&roles.unused))),
     ];
     sentence([join(contents), join(format), join(tidying)])
+}
+
+/// Beside inputs, the blanks after the last value are the future and not missing.
+fn past(series: &Series) -> &[f64] {
+    match series.values.iter().rposition(|value| !value.is_nan()) {
+        Some(last) if !series.inputs.is_empty() => &series.values[..=last],
+        _ => &series.values,
+    }
 }
 
 fn spacing(roles: &Roles, series: &[Series]) -> String {

@@ -1,12 +1,16 @@
 //! One series' rows as the file gave them, and their arrangement on a grid.
 
-use dataset::{Grid, Series};
+use std::cmp::Ordering;
+
+use dataset::{Grid, Input, Series};
 
 use super::Unusable;
 use super::grid_fit::{GridFit, Misfit};
-use super::stamp::{Calendar, Time};
+use super::stamp::{Calendar, Stamp, Time};
+use super::time_reader::Evidence;
 use super::timeline::Timeline;
 use crate::error::Fault;
+use crate::options::DateOrder;
 use crate::table::Column;
 
 #[derive(Default)]
@@ -33,18 +37,76 @@ pub(super) struct Arranger<'a> {
     precedent: Option<(Timeline, Grid)>,
 }
 
+/// Two rows that differ at one time.
+struct Clash {
+    lines: [u32; 2],
+    time: String,
+    values: [f64; 2],
+}
+
 impl Track {
-    pub(super) fn fit(&self, calendar: Calendar) -> Result<GridFit, Misfit> {
+    fn fit(&self, calendar: Calendar) -> Result<GridFit, Misfit> {
         GridFit::fit(self.timeline.rows(calendar).map(|(time, _)| time))
     }
 
     #[inline]
-    pub(super) fn push(&mut self, value: f64) {
+    pub(super) fn push(&mut self, value: f64, stamp: Option<Stamp>, line: u32) {
         // Doubling would leave much unused when thousands of series grow side by side.
         if self.values.len() == self.values.capacity() {
             self.values.reserve_exact(self.values.len() / 4 + 8);
         }
         self.values.push(value);
+        if let Some(stamp) = stamp {
+            self.timeline.push(stamp, line);
+        }
+    }
+
+    pub(super) fn has_values(&self) -> bool {
+        self.values.iter().any(|value| !value.is_nan())
+    }
+
+    /// For each row, a number that orders it in time, and its value.
+    pub(super) fn timed_values(&self, calendar: Calendar) -> impl Iterator<Item = (f64, f64)> {
+        let mut moments = self.timeline.rows(calendar).map(|(time, _)| time.number());
+        let rows = self.values.iter().enumerate();
+        rows.map(move |(row, &value)| (moments.next().unwrap_or(row as f64), value))
+    }
+
+    /// The latest of [`Self::timed_values`] that is not missing.
+    pub(super) fn last_value(&self, calendar: Calendar) -> Option<(f64, f64)> {
+        let present = self.timed_values(calendar).filter(|(_, value)| !value.is_nan());
+        present.max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Whether there is a value, but not on the latest row.
+    pub(super) fn has_future(&self, calendar: Calendar) -> bool {
+        let latest = || self.timed_values(calendar).max_by(|a, b| a.0.total_cmp(&b.0));
+        // Most series have no blank, and then no time need be worked out.
+        self.values.iter().any(|value| value.is_nan())
+            && self.has_values()
+            && latest().is_some_and(|(_, value)| value.is_nan())
+    }
+}
+
+/// Where no date settles the order, the grid may: the firsts of each month over two years, read
+/// the wrong way, are two clumps of twelve days.
+pub(super) fn date_order(
+    evidence: Evidence,
+    tracks: &[Track],
+    shared: &[Stamp],
+) -> Result<Option<DateOrder>, Fault> {
+    let regular =
+        |order| tracks.iter().filter(|track| track.fit(Calendar { order, shared }).is_ok()).count();
+    match evidence {
+        Evidence::Irrelevant => Ok(None),
+        Evidence::Settled(order) => Ok(Some(order)),
+        Evidence::Open(doubt) => {
+            match regular(DateOrder::DayFirst).cmp(&regular(DateOrder::MonthFirst)) {
+                Ordering::Greater => Ok(Some(DateOrder::DayFirst)),
+                Ordering::Less => Ok(Some(DateOrder::MonthFirst)),
+                Ordering::Equal => Err(doubt),
+            }
+        }
     }
 }
 
@@ -57,18 +119,21 @@ impl<'a> Arranger<'a> {
     pub(super) fn series(
         &mut self,
         track: Track,
+        mut inputs: Vec<Input>,
         id: String,
         column: Column,
     ) -> Result<Series, Unusable> {
+        let has_values = track.has_values();
         let Track { mut values, timeline } = track;
-        let grid = if values.iter().all(|value| value.is_nan()) {
-            Err(Fault::NoValues { column: column.name() })
+        let grid = if has_values {
+            let known = self.known_grid(&timeline);
+            known.map_or_else(|| self.arrange(&mut values, &mut inputs, timeline), Ok)
         } else {
-            self.known_grid(&timeline).map_or_else(|| self.arrange(&mut values, timeline), Ok)
+            Err(Fault::NoValues { column: column.name() })
         };
         values.shrink_to_fit();
         match grid {
-            Ok(grid) => Ok(Series { id, values, grid, inputs: Vec::new() }),
+            Ok(grid) => Ok(Series { id, values, grid, inputs }),
             Err(reason) => Err(Unusable { id, reason }),
         }
     }
@@ -86,8 +151,13 @@ impl<'a> Arranger<'a> {
         }
     }
 
-    /// Moves each value to its place on the grid of the times.
-    fn arrange(&mut self, values: &mut Vec<f64>, timeline: Timeline) -> Result<Grid, Fault> {
+    /// Moves each value and input to its place on the grid of the times.
+    fn arrange(
+        &mut self,
+        values: &mut Vec<f64>,
+        inputs: &mut [Input],
+        timeline: Timeline,
+    ) -> Result<Grid, Fault> {
         let rows = || timeline.rows(self.calendar);
         let times = || rows().map(|(time, _)| time);
         let fitted = GridFit::fit(times()).map_err(|misfit| explain(misfit, rows(), self.unit))?;
@@ -96,7 +166,17 @@ impl<'a> Arranger<'a> {
         if places().eq(0..fitted.places) {
             self.precedent = Some((timeline, fitted.grid));
         } else {
-            self.changes.duplicates += spread(values, rows(), &fitted, self.unit)?;
+            let unit = self.unit;
+            let duplicates =
+                spread(values, rows(), &fitted).map_err(|Clash { lines, time, values }| {
+                    Fault::Conflict { unit, lines, time, values }
+                })?;
+            for Input { name, values, .. } in inputs {
+                spread(values, rows(), &fitted).map_err(|Clash { lines, time, .. }| {
+                    Fault::InputConflict { unit, lines, time, column: name.clone() }
+                })?;
+            }
+            self.changes.duplicates += duplicates;
             self.changes.sorted |= !places().is_sorted();
         }
         Ok(fitted.grid)
@@ -108,8 +188,7 @@ fn spread(
     values: &mut Vec<f64>,
     rows: impl Iterator<Item = (Time, u32)> + Clone,
     fitted: &GridFit,
-    unit: &'static str,
-) -> Result<usize, Fault> {
+) -> Result<usize, Clash> {
     // Values are never infinite, so infinity can mark a place that no row has reached.
     let mut placed = vec![f64::INFINITY; fitted.places];
     let mut duplicates = 0;
@@ -121,12 +200,7 @@ fn spread(
         } else if !earlier.is_infinite() {
             let first = rows.clone().find(|&(other, _)| fitted.place(other) == place);
             let lines = [first.map_or(line, |(_, line)| line), line];
-            return Err(Fault::Conflict {
-                unit,
-                lines,
-                time: time.to_string(),
-                values: [earlier, value],
-            });
+            return Err(Clash { lines, time: time.to_string(), values: [earlier, value] });
         }
     }
     placed.iter_mut().filter(|value| value.is_infinite()).for_each(|value| *value = f64::NAN);

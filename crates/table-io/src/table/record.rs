@@ -23,6 +23,14 @@ pub(crate) trait Record<'a>: Copy {
     /// A cell as trimmed text, which is slow for a typed one.
     fn text(self, column: usize) -> Cow<'a, str>;
 
+    /// Whether a cell would be missing in a column of numbers.
+    fn lacks_number(self, column: usize) -> bool {
+        match self.typed(column) {
+            Some(typed) => matches!(typed, Typed::Number(number) if number.is_nan()),
+            None => super::is_missing(&self.text(column)),
+        }
+    }
+
     /// Whether its first cell announces totals.
     #[inline(always)]
     fn is_total(self) -> bool {

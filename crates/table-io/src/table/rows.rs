@@ -13,7 +13,7 @@ use crate::error::Fault;
 use crate::limits::MAX_CELLS;
 use crate::options::Separator;
 
-/// The rows of a table, not yet read.
+/// The rows of a table, which can be read more than once.
 pub(crate) enum Rows<'a> {
     Text(Box<TextRows>),
     Memory(&'a Frame),
@@ -21,7 +21,7 @@ pub(crate) enum Rows<'a> {
 
 impl Rows<'_> {
     /// Visits each row of data in order, and returns the number of notes below them.
-    pub(crate) fn for_each(self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
+    pub(crate) fn for_each(&mut self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
         match self {
             Self::Text(rows) => rows.for_each(visitor),
             Self::Memory(frame) => {
@@ -57,7 +57,8 @@ impl TextRows {
 
     /// Comments are left out, and so are empty rows, except in a lone column, where an empty
     /// cell is all there is to a row.
-    fn for_each(mut self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
+    fn for_each(&mut self, visitor: &mut impl Visitor) -> Result<usize, Fault> {
+        self.splitter.rewind()?;
         let (mut cells, mut notes, mut last_line) = (0, 0, self.first_line);
         let mut first_note = None;
         while let Some(row) = self.splitter.next()? {

@@ -1,12 +1,13 @@
 //! Text to rows of cells, one row at a time and without allocating.
 
 use std::borrow::Cow;
-use std::io::BufRead;
+use std::io::{self, BufRead};
 
 use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 
 use super::cell;
 use super::record::{Record, Typed};
+use super::text::Text;
 use crate::error::Fault;
 use crate::limits::{MAX_COLUMNS, MAX_LINES, MAX_ROW_BYTES};
 use crate::options::Separator;
@@ -138,6 +139,17 @@ impl<R: BufRead> Splitter<R> {
             start = end;
         }
         self.width = kept;
+    }
+}
+
+impl Splitter<Text> {
+    /// Goes back to the first row, if any has been read.
+    pub(super) fn rewind(&mut self) -> io::Result<()> {
+        if self.line == 0 {
+            return Ok(());
+        }
+        self.parser.reset();
+        self.text.rewind()
     }
 }
 

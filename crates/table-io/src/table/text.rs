@@ -57,6 +57,14 @@ impl Text {
         &self.block
     }
 
+    /// Goes back to the start.
+    pub(super) fn rewind(&mut self) -> io::Result<()> {
+        self.source.rewind()?;
+        self.decoder = self.decoder.encoding().new_decoder();
+        self.after_return = false;
+        self.read_block()
+    }
+
     fn read_block(&mut self) -> io::Result<()> {
         let bytes = next_bytes(&mut *self.source, BLOCK_BYTES)?;
         self.is_last_block = bytes.len() < BLOCK_BYTES;

@@ -4,14 +4,15 @@ mod columns;
 mod faults;
 mod formats;
 mod frames;
+mod inputs;
 mod properties;
 mod times;
 mod wide;
 mod workbooks;
 
-use table_io::{Error, Options, Reading, read_series};
+use table_io::{Error, Inputs, Options, Reading, read_series};
 
-/// The options for flags written as on the command line.
+/// The options for flags written as on the command line. `--inputs found` looks for inputs.
 fn options(flags: &str) -> Options {
     let words: Vec<_> = flags.split_whitespace().collect();
     let flag = |name| words.chunks(2).find(|pair| pair[0] == name).map(|pair| pair[1].to_owned());
@@ -19,6 +20,11 @@ fn options(flags: &str) -> Options {
         column: flag("--column"),
         time: flag("--time"),
         id: flag("--id"),
+        inputs: match flag("--inputs") {
+            None => Inputs::None,
+            Some(word) if word == "found" => Inputs::Found,
+            Some(names) => Inputs::Given(names),
+        },
         sheet: flag("--sheet"),
         separator: flag("--separator").map(|word| word.parse().expect("a separator")),
         decimal: flag("--decimal").map(|word| word.parse().expect("a decimal mark")),

@@ -18,8 +18,8 @@ const CELLS: &str = "|ds|y|series|Total|NA|#|# a|\"|é|0|1|2|3|-1|0.5|1,5|1.234|
     9999-12-31T23:59:59-23:59|2024-Q1|Q9 2024|2024Q99|20240131|9:30|$|(kg)|sep=;|\
     year|month|day|2024|-|+|a b|column 2";
 const MOMENTS: &str = "@0.5|@-1|@60|@45292|@2958465.9999999|@1e300";
-const FLAGS: &str =
-    "|--column 2 --time 1|--time none|--id 1|--separator space|--column all|--time 1,2";
+const FLAGS: &str = "|--column 2 --time 1|--time none|--id 1|--separator space|--column all|\
+    --time 1,2|--inputs found|--inputs 2|--inputs 3 --time 1|--inputs found --column all";
 
 fn sheet_cells() -> Vec<&'static str> {
     CELLS.split('|').chain(MOMENTS.split('|')).collect()
@@ -30,6 +30,7 @@ fn assert_sound(file: &[u8], flags: &str) {
         assert!(series.values.iter().any(|value| value.is_finite()));
         assert!(series.values.iter().all(|value| !value.is_infinite()));
         assert!(!series.grid.label(series.values.len()).is_empty());
+        assert!(series.inputs.iter().all(|input| input.values.len() == series.values.len()));
     }
     let Ok(sheet) = read_frame(crate::file(file).path(), &options(flags)) else { return };
     let rows = sheet.frame.rows();
