@@ -91,15 +91,6 @@ impl Grid {
         }
     }
 
-    /// The steps in a year, where the step is from a day to a fortnight.
-    pub fn steps_a_year(&self) -> Option<f64> {
-        match *self {
-            Self::Days { step: step @ ..=14, .. } => Some(DAYS_A_YEAR / f64::from(step)),
-            Self::Weekdays { .. } => Some(DAYS_A_YEAR * 5.0 / 7.0),
-            _ => None,
-        }
-    }
-
     /// The seconds from the start of 1970 to each time from `index` on, by the grid's own clock.
     /// Only steps of up to a fortnight have them.
     pub fn seconds_from(&self, index: usize) -> Option<impl Iterator<Item = f64> + use<>> {
@@ -117,6 +108,11 @@ impl Grid {
         let weekends = move |at: usize| weekday.map_or(0, |weekday| (at + weekday) / 5);
         let seconds = move |at| start + (at + 2 * weekends(at)) as f64 * step;
         (step <= 14.0 * DAY).then(|| (index..).map(seconds))
+    }
+
+    /// Whether it has dates, and no step longer than a day.
+    pub fn has_every_day(&self) -> bool {
+        self.seconds_from(0).is_some() && self.spacing().is_some_and(|days| days <= 1.0)
     }
 
     /// The step between times, if there are any: in days, or as a plain number.

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
-use classical::{Method, Model};
+use classical::Method;
 use control::Monitor;
 
+use crate::bands::{self, Miss, Setting};
 use crate::component::{Cursor, Ensemble};
-use crate::error_scale::{self, ErrorScale};
+use crate::counts::{self, Outcome};
+use crate::error_scale::ErrorScale;
 use crate::history::History;
-use crate::parts::{Parts, SLOTS};
+use crate::parts::{DIRECT, Parts, SLOTS};
 use crate::weights::{self, Case, Weights};
 
 /// The most steps ahead that are tested.
@@ -28,8 +30,6 @@ pub(crate) struct Fold {
     pub(crate) cases: Vec<Case>,
     /// How many values the parts were fitted to.
     pub(crate) fitted: usize,
-    /// Whether a yearly cycle was taken out of them.
-    pub(crate) has_cycle: bool,
 }
 
 /// The stretches to test on, in order. The last is the one that shared machines must not see.
@@ -53,15 +53,15 @@ impl Fold {
         shared: &Ensemble,
         stretch: Range<usize>,
         steps: usize,
-        has_cycle: bool,
         monitor: &Monitor,
     ) -> Self {
-        let scale_model = parts.method(error_scale::METHOD);
-        let stand_in = scale_model.map_or(Method::LastValue, Model::method) as usize;
-        let mut scale = ErrorScale::new(history, scale_model, stretch.start, steps);
-        let stride = (stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps));
+        let scale_model = parts.scale_model();
+        let stand_in = scale_model.map_or(Method::LastValue as usize, |(slot, _)| *slot);
+        let mut scale =
+            ErrorScale::new(history, scale_model.map(|own| &own.1), stretch.start, steps);
+        let stride = history.stride((stretch.len() * steps).div_ceil(MAX_CASES.max(12 * steps)));
         let components = parts.components.iter().map(|(_, component)| component);
-        let mut cursor = Cursor::new(components, parts.seasonal.as_ref(), shared);
+        let mut cursor = Cursor::new(history, components, parts.seasonal.as_ref(), shared);
         history.values[..stretch.start].iter().for_each(|&value| cursor.observe(value));
         let (mut present, mut cases) = ([false; SLOTS], Vec::new());
         let mut forecasts = vec![vec![0.0; steps]; SLOTS];
@@ -81,6 +81,7 @@ impl Fold {
                 cursor.forecast(place, &mut forecasts[slot][..ahead]);
                 present[slot] = true;
             }
+            let level = bands::level(&history.values[..known], history.season) as f32;
             let units = scale.sizes().take(ahead).enumerate();
             for (step, unit) in
                 units.filter(|&(at, unit)| history.observed[known + at] && unit > 0.0)
@@ -94,11 +95,12 @@ impl Fold {
                     step: step as u32 + 1,
                     stands_for: if step == 0 { 1 } else { stride as u32 },
                     unit,
+                    level,
                     errors: std::array::from_fn(error),
                 });
             }
         }
-        Self { present, cases, fitted: stretch.start, has_cycle }
+        Self { present, cases, fitted: stretch.start }
     }
 
     /// Whether its parts had the two cycles that it takes to fit a season.
@@ -106,29 +108,46 @@ impl Fold {
         self.fitted >= 2 * season
     }
 
-    /// A blend's error on each case, with its step, as it would be after a fit to all of `history`
+    /// A blend's error on each case, as it would be after a fit to all of `history`
     /// but without its seasonal [`optimism`].
-    pub(crate) fn errors<'a>(
+    pub(crate) fn misses<'a>(
         &'a self,
         weights: &'a Weights,
-        history: &History,
-    ) -> impl Iterator<Item = (u32, f64)> + use<'a> {
+        history: &'a History,
+    ) -> impl Iterator<Item = Miss> + use<'a> {
         let inflation = |fitted: usize| 1.0 + COEFFICIENTS / fitted as f64;
         let ratio = inflation(history.len())
             / inflation(self.fitted)
             / optimism(self.fitted, history.season);
         // A fold that could not fit the season says nothing about a blend that can.
         let is_alike = self.can_judge(history.season) || history.len() < 2 * history.season;
-        self.cases
-            .iter()
-            .filter(move |_| is_alike)
-            .map(move |case| (case.step, ratio * weights::error(weights, case)))
+        self.cases.iter().filter(move |_| is_alike).map(move |case| {
+            let (known, step, error) =
+                (case.known as usize, case.step as usize, weights::error(weights, case));
+            let forecast = history.values[known + step - 1] + case.unit * error;
+            let setting = Setting::new(history, known, step, forecast, case.level.into());
+            Miss { step: case.step, error: -ratio * error, setting }
+        })
+    }
+
+    /// How each forecast of a count in `history` turned out.
+    pub(crate) fn outcomes<'a>(&'a self, history: &'a History) -> impl Iterator<Item = Outcome> {
+        let dispersion = counts::dispersion(&history.values[..self.fitted], history.season);
+        self.cases.iter().map(move |case| {
+            let count = history.values[(case.known + case.step - 1) as usize];
+            let rate = count + case.unit * f64::from(case.errors[DIRECT]);
+            Outcome { step: case.step, rate, count, dispersion }
+        })
     }
 }
 
-/// How much seasonal indices flatter errors on the values that they were `fitted` to, by Akaike's
-/// final prediction error. Indices from two cycles fit half of the values exactly.
+/// How much seasonal indices flatter errors on the values that they were `fitted` to. Indices from two
+/// cycles fit half of the values exactly.
 pub(crate) fn optimism(fitted: usize, season: usize) -> f64 {
-    let indices = if fitted >= 2 * season { season - 1 } else { 0 };
-    ((fitted + indices) as f64 / (fitted - indices) as f64).sqrt()
+    prediction_error(fitted, if fitted >= 2 * season { season - 1 } else { 0 })
+}
+
+/// The error on new values over that on the `fitted` ones, by Akaike's final prediction error.
+pub(crate) fn prediction_error(fitted: usize, coefficients: usize) -> f64 {
+    ((fitted + coefficients) as f64 / (fitted - coefficients) as f64).sqrt()
 }

@@ -1,15 +1,18 @@
 //! All that was fitted to one series.
 
-use classical::{Model, Seasonal};
+use classical::Seasonal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::bands::Calibration;
+use crate::calendar::Week;
 use crate::component::{Component, Ensemble};
-use crate::cycle::Cycle;
+use crate::counts::Doubt;
+use crate::effects::{Adjustment, Effects};
 use crate::error_scale::ErrorScale;
 use crate::history::{self, History, power_of_ten};
-use crate::{Error, Screening, Season};
+use crate::saved_cycle::SavedCycle;
+use crate::{Error, Screening, Season, SeriesInput};
 
 /// The longest season that a saved model may have.
 const MAX_SEASON: usize = 1 << 24;
@@ -28,11 +31,15 @@ pub struct Blend {
     pub(crate) terms: Vec<Term>,
     /// The season that is taken out of the values before adjusted machines see them.
     pub(crate) seasonal: Option<Seasonal>,
-    /// The method whose errors set the scale of the bands. Without one, the last value's do.
-    pub(crate) scale_model: Option<Model>,
+    /// The part whose errors set the scale of the bands. Without one, the last value's do.
+    pub(crate) scale_model: Option<Component>,
     pub(crate) calibration: Calibration,
+    /// What gives a count its distribution, in place of the calibration.
+    pub(crate) doubt: Option<Doubt>,
     pub(crate) season: Season,
-    pub(crate) cycle: Option<Cycle>,
+    /// What is taken out of the values before any part sees them.
+    pub(crate) effects: Option<Effects>,
+    pub(crate) cycle: Option<SavedCycle>,
     /// The place on the fitted series' grid from which the season and the cycle count.
     pub(crate) origin: u32,
     /// How many values were fitted, and the error scales after them.
@@ -73,8 +80,6 @@ pub(crate) struct Aligned {
     pub(crate) first: isize,
     /// The same place, counted from the origin of the cycle.
     pub(crate) since_origin: isize,
-    /// The least possible value.
-    pub(crate) floor: f64,
 }
 
 impl Blend {
@@ -83,11 +88,28 @@ impl Blend {
         self.terms.iter().map(|term| usize::from(term.percent)).sum::<usize>() == 100
             && self.terms.iter().all(|term| term.component.is_valid(shared))
             && self.seasonal.iter().all(Seasonal::is_valid)
-            && self.scale_model.iter().all(Model::is_valid)
+            && self.scale_model.iter().all(|own| own.is_valid(&Ensemble::default()))
             && self.calibration.is_valid()
+            && self.doubt.iter().all(Doubt::is_valid)
+            && self.effects.iter().all(Effects::is_valid)
             && (1..=MAX_SEASON).contains(&self.season.length)
             && self.error_scales.len() == self.calibration.scales.len()
             && (-300..=300).contains(&self.exponent)
+    }
+
+    /// The name of each input that it needs, and whether it needs its future too.
+    pub fn inputs(&self) -> Vec<(&str, bool)> {
+        self.effects.iter().flat_map(Effects::input_names).collect()
+    }
+
+    /// Whether it has learned an effect of holidays that were listed.
+    pub fn has_listed_holidays(&self) -> bool {
+        self.effects.as_ref().is_some_and(Effects::has_listed_holidays)
+    }
+
+    /// Takes in more days for the holidays that were listed when it was fitted.
+    pub fn list_holidays(&mut self, days: &[crate::ListedDay]) {
+        self.effects.iter_mut().for_each(|own| own.list_holidays(&crate::holidays::rules(days)));
     }
 
     pub(crate) fn is_shared(&self) -> bool {
@@ -114,6 +136,7 @@ impl Blend {
             Component::Shared { adjusted } => {
                 machine("autoregressions learned across the series", adjusted, Vec::new())
             }
+            Component::Direct(ref direct) => machine(direct.kind(), false, Vec::new()),
         };
         Part { weight: f64::from(*percent) / 100.0, kind, name, regimes }
     }
@@ -144,10 +167,24 @@ impl Blend {
         }
     }
 
-    pub(crate) fn screen(&self, series: &[f64]) -> Result<Screening, Error> {
+    /// Its effects on `series`, up to `horizon` steps past the end.
+    pub(crate) fn adjustment(
+        &self,
+        series: SeriesInput,
+        horizon: usize,
+    ) -> Result<Adjustment, Error> {
+        let Some(effects) = &self.effects else { return Ok(Adjustment::NONE) };
+        effects.check(series)?;
+        Ok(effects.at(series, 0..series.values.len().max(series.end() + horizon)))
+    }
+
+    pub(crate) fn screen(&self, series: &[f64], effects: &Adjustment) -> Result<Screening, Error> {
         let places = history::latest(history::known(series)?, self.season.length);
         Ok(match self.screens {
-            true => Screening::new(series, places, self.season.length),
+            true if self.doubt.is_some() => {
+                Screening::beside(effects, series, places, self.season.length).of_count()
+            }
+            true => Screening::beside(effects, series, places, self.season.length),
             false => Screening::default(),
         })
     }
@@ -159,26 +196,30 @@ impl Blend {
         own.iter().zip(usual).map(|(own, usual)| trust * own + (1.0 - trust) * usual).collect()
     }
 
-    /// Pads the front of the series back to the start of a season.
-    pub(crate) fn align(&self, series: &[f64], shift: isize) -> Result<Aligned, Error> {
-        let known = history::known(series)?;
+    /// Pads the front of the `adjusted` values of `series` back to the start of a season.
+    pub(crate) fn align(
+        &self,
+        series: SeriesInput,
+        adjusted: &[f64],
+        shift: isize,
+    ) -> Result<Aligned, Error> {
+        let known = history::known(series.values)?;
         let padding = (known.start as isize + shift - self.origin as isize)
             .rem_euclid(self.season.length as isize);
         let raw = std::iter::repeat_n(f64::NAN, padding as usize)
-            .chain(series[known.clone()].iter().copied());
+            .chain(adjusted[known.clone()].iter().copied());
         let mut history = History::new(raw, power_of_ten(self.exponent), self.season.length);
         if let Some(season) = &self.seasonal {
             let level = season.remove(padding as usize, history.values[padding as usize]);
             (0..padding as usize).for_each(|at| history.values[at] = season.restore(at, level));
         }
-        let floor = if history::is_never_negative(series) { 0.0 } else { f64::MIN };
         let first = known.start as isize - padding;
         let since_origin = first + shift - self.origin as isize;
+        history.week = Week::new(&series.grid, first);
         Ok(Aligned {
             history: history.without(self.cycle.as_ref(), since_origin),
             first,
             since_origin,
-            floor,
         })
     }
 }

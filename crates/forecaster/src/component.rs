@@ -6,6 +6,8 @@ use classical::{Filter, Model, Seasonal};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
+use crate::direct::{Direct, Trace};
+use crate::history::History;
 use crate::machine::{Machine, Past};
 
 /// The machines that were learned across many series. They count equally. Copies share them.
@@ -34,6 +36,7 @@ pub(crate) enum Component {
     Classical(Model),
     Own { machine: Machine, adjusted: bool },
     Shared { adjusted: bool },
+    Direct(Direct),
 }
 
 impl Component {
@@ -42,6 +45,7 @@ impl Component {
             Self::Classical(model) => model.is_valid(),
             Self::Own { machine, .. } => machine.is_valid(),
             Self::Shared { .. } => !shared.0.is_empty(),
+            Self::Direct(direct) => direct.is_valid(),
         }
     }
 }
@@ -52,17 +56,19 @@ pub(crate) struct Cursor<'a> {
     runners: Vec<Runner<'a>>,
     /// The values as they are, and seasonally adjusted.
     pasts: [Past; 2],
-    path: Vec<f64>,
 }
 
 enum Runner<'a> {
     Filter(Filter<'a>),
+    Direct(&'a Direct, Trace),
     /// With whether they are adjusted.
     Machines(&'a [Machine], bool),
 }
 
 impl<'a> Cursor<'a> {
+    /// At the start of `history`.
     pub(crate) fn new(
+        history: &History,
         components: impl Iterator<Item = &'a Component>,
         seasonal: Option<&'a Seasonal>,
         shared: &'a Ensemble,
@@ -73,15 +79,18 @@ impl<'a> Cursor<'a> {
                 Runner::Machines(std::slice::from_ref(machine), adjusted)
             }
             Component::Shared { adjusted } => Runner::Machines(&shared.0, adjusted),
+            Component::Direct(ref direct) => Runner::Direct(direct, direct.trace(history)),
         };
         let runners = components.map(runner).collect();
-        Self { seasonal, runners, pasts: Default::default(), path: Vec::new() }
+        Self { seasonal, runners, pasts: Default::default() }
     }
 
     pub(crate) fn observe(&mut self, value: f64) {
         for runner in &mut self.runners {
-            if let Runner::Filter(filter) = runner {
-                filter.observe(value);
+            match runner {
+                Runner::Filter(filter) => filter.observe(value),
+                Runner::Direct(_, trace) => trace.observe(value),
+                Runner::Machines(..) => {}
             }
         }
         let [plain, adjusted] = &mut self.pasts;
@@ -98,17 +107,11 @@ impl<'a> Cursor<'a> {
     pub(crate) fn forecast(&mut self, place: usize, out: &mut [f64]) {
         let (machines, adjusted) = match self.runners[place] {
             Runner::Filter(ref filter) => return filter.forecast(out),
+            Runner::Direct(direct, ref trace) => return direct.forecast(trace, out),
             Runner::Machines(machines, adjusted) => (machines, adjusted),
         };
         let past = &mut self.pasts[usize::from(adjusted)];
-        out.fill(0.0);
-        self.path.resize(out.len(), 0.0);
-        for machine in machines {
-            machine.forecast(past, &mut self.path);
-            out.iter_mut()
-                .zip(&self.path)
-                .for_each(|(sum, value)| *sum += value / machines.len() as f64);
-        }
+        Machine::mean_forecast(machines, past, out);
         if let Some(season) = self.seasonal.filter(|_| adjusted) {
             out.iter_mut()
                 .zip(past.len()..)

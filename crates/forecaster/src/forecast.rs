@@ -3,6 +3,7 @@
 use rand::{Rng, RngExt};
 
 use crate::bands::hazard;
+use crate::counts::NegativeBinomial;
 use crate::{Outlier, Screening};
 
 /// The chance that a last value which looks like an outlier is the start of a new level.
@@ -22,16 +23,23 @@ pub struct Forecast {
     pub(crate) stickiness: f64,
     pub(crate) spreads: Vec<f64>,
     pub(crate) tail: f64,
+    pub(crate) skew: f64,
+    /// The distribution of each step of a count, which replaces the spreads. Otherwise empty.
+    pub(crate) counts: Vec<NegativeBinomial>,
     /// The least possible value.
     pub(crate) floor: f64,
 }
 
 impl Forecast {
-    /// The band that should hold the value at `step` with this chance.
+    /// The band that should hold the value at `step` with this chance. That of a count includes its
+    /// ends, and has at least this chance.
     pub fn band(&self, step: usize, chance: f64) -> [f64; 2] {
+        if let Some(count) = self.counts.get(step) {
+            return [1.0 - chance, 1.0 + chance].map(|twice| count.quantile(twice / 2.0));
+        }
         let (value, reach) =
             (self.values[step], self.spreads[step] * libm::pow(hazard(chance), self.tail));
-        let mut band = [value - reach, value + reach];
+        let mut band = [-reach, reach].map(|reach| value + self.skewed(reach));
         if let Some(shift) = self.new_level(step) {
             let (side, sign) = if shift > 0.0 { (1, 1.0) } else { (0, -1.0) };
             let (mut near, mut far) = (band[side], band[side] + shift);
@@ -47,6 +55,9 @@ impl Forecast {
 
     /// The chance that the value at `step` is above the last one observed.
     pub fn p_up(&self, step: usize) -> f64 {
+        if let Some(count) = self.counts.get(step) {
+            return count.chance_above(self.last);
+        }
         // A forecast within its spread of a sticky value mostly stands for that value itself.
         let is_near = (self.values[step] - self.last).abs() < self.spreads[step];
         (1.0 - if is_near { self.stickiness } else { 0.0 }) * self.chance_above(step, self.last)
@@ -64,13 +75,22 @@ impl Forecast {
         Some((value - expected) * if is_proportional { self.values[step] / expected } else { 1.0 })
     }
 
+    /// An error of a symmetric distribution, as the side that it is on stretches it.
+    fn skewed(&self, error: f64) -> f64 {
+        error * (1.0 + self.skew * error.signum())
+    }
+
     fn chance_above(&self, step: usize, bound: f64) -> f64 {
         let about = |centre: f64| {
             let (rise, spread) = (centre - bound, self.spreads[step]);
             if spread == 0.0 {
                 return f64::from(rise > 0.0);
             }
-            let beyond = 0.5 * libm::exp(-libm::pow(rise.abs() / spread, 1.0 / self.tail));
+            let beyond = 0.5
+                * libm::exp(-libm::pow(
+                    rise / -self.skewed(-spread.copysign(rise)),
+                    1.0 / self.tail,
+                ));
             if rise > 0.0 { 1.0 - beyond } else { beyond }
         };
         let usual = about(self.values[step]);
@@ -79,14 +99,22 @@ impl Forecast {
         })
     }
 
+    /// Whether it is a distribution on whole numbers.
+    pub fn is_count(&self) -> bool {
+        !self.counts.is_empty()
+    }
+
     /// The usual size of an error one step ahead.
     pub fn spread(&self) -> f64 {
         self.spreads[0]
     }
 
     /// One possible future. Each step adds an error like the first step's to as much of the error
-    /// so far as keeps the spread right.
+    /// so far as keeps the spread right. Counts are drawn one by one.
     pub fn path(&self, rng: &mut impl Rng) -> Vec<f64> {
+        if self.is_count() {
+            return self.counts.iter().map(|count| count.quantile(rng.random())).collect();
+        }
         let (mut error, mut before) = (0.0, f64::INFINITY);
         let has_new_level = self.doubted().is_some() && rng.random_bool(NEW_LEVEL);
         let step = |(step, (value, &spread)): (usize, (&f64, &f64))| {
@@ -96,7 +124,7 @@ impl Forecast {
             let shock = fresh * libm::pow(hazard(rng.random()), self.tail);
             error = kept * error + if rng.random() { shock } else { -shock };
             before = spread.max(f64::MIN_POSITIVE);
-            (value + shift + error).max(self.floor)
+            (value + shift + self.skewed(error)).max(self.floor)
         };
         self.values.iter().zip(&self.spreads).enumerate().map(step).collect()
     }
@@ -105,14 +133,19 @@ impl Forecast {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bands::Calibration;
+    use crate::bands::{Calibration, Miss, Setting};
 
     /// Calibrated on the exact quantiles of a Laplace distribution of mean size 2.
     fn laplace() -> Forecast {
-        let errors: Vec<_> =
-            (0..20_000).map(|i| (1, 2.0 * hazard(f64::from(i) / 20_000.0))).collect();
-        let calibration = Calibration::new(&errors, 1, 100);
-        let (spreads, values) = (calibration.spreads(&[1.0], 4), vec![10.0; 4]);
+        let miss = |at: u32, side: f64| Miss {
+            step: 1,
+            error: side * hazard(f64::from(at) / 10_000.0),
+            setting: Setting::default(),
+        };
+        let misses = (0..10_000).flat_map(|at| [miss(at, -2.0), miss(at, 2.0)]);
+        let calibration = Calibration::new(&Vec::from_iter(misses), 1, 100, 1);
+        let spreads = (0..4).map(|step| calibration.spread(&[1.0], step)).collect();
+        let values = vec![10.0; 4];
         Forecast {
             start: 0,
             screening: Screening::default(),
@@ -121,6 +154,8 @@ mod tests {
             stickiness: 0.0,
             spreads,
             tail: calibration.tail,
+            skew: calibration.skew,
+            counts: Vec::new(),
             floor: 0.0,
         }
     }

@@ -7,7 +7,8 @@ use control::Monitor;
 use numerics::magnitude;
 
 use crate::Error;
-use crate::cycle::Cycle;
+use crate::calendar::Week;
+use crate::saved_cycle::SavedCycle;
 
 const MIN_VALUES: usize = 3;
 const MAX_VALUE: f64 = 1e290;
@@ -21,6 +22,7 @@ pub(crate) struct History {
     pub(crate) values: Vec<f64>,
     pub(crate) observed: Vec<bool>,
     pub(crate) season: usize,
+    pub(crate) week: Option<Week>,
 }
 
 impl History {
@@ -44,16 +46,24 @@ impl History {
                     .max(values[at - 1].min(values[at - season])),
             };
         }
-        Self { values, observed, season }
+        Self { values, observed, season, week: None }
     }
 
     /// The same with a cycle taken out, whose own count of steps is `start` at the first value.
-    pub(crate) fn without(&self, cycle: Option<&Cycle>, start: isize) -> Self {
-        let mut rest = self.clone();
+    pub(crate) fn without(mut self, cycle: Option<&SavedCycle>, start: isize) -> Self {
         if let Some(cycle) = cycle {
-            rest.values.iter_mut().zip(start..).for_each(|(value, step)| *value -= cycle.at(step));
+            self.values.iter_mut().zip(start..).for_each(|(value, step)| *value -= cycle.at(step));
         }
-        rest
+        self
+    }
+
+    /// The shortest stride, from `least` up, that falls on every phase of its season and its week.
+    pub(crate) fn stride(&self, least: usize) -> usize {
+        fn are_coprime(a: usize, b: usize) -> bool {
+            if b == 0 { a == 1 } else { are_coprime(b, a % b) }
+        }
+        let cycle = self.season * if self.week.is_some() { 7 } else { 1 };
+        (least..).find(|&stride| are_coprime(stride, cycle)).unwrap_or(1)
     }
 
     pub(crate) fn len(&self) -> usize {

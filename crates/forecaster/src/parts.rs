@@ -1,16 +1,20 @@
 //! The methods and machines that a blend can draw on, each in its slot. Slots serve only fitting,
 //! and are not saved.
 
-use classical::{Method, Model, Seasonal};
+use classical::{Method, Seasonal};
 use evo_engine::derive_seed;
 use rayon::prelude::*;
 
 use crate::component::{Component, Ensemble};
+use crate::direct::Direct;
+use crate::error_scale;
 use crate::history::History;
+use crate::link::Link;
 use crate::machine::{Budget, FeatureChoice, Machine};
 
 /// What each of a series' own machines sees. They differ so that their errors do: one that sees the
-/// season can follow its changes, and one that floats survives a shift of level.
+/// season can follow its changes, and one that floats survives a shift of level. Without the
+/// whole effort, only the adjusted ones are evolved.
 pub(crate) const FEATURE_CHOICES: [FeatureChoice; 5] = [
     FeatureChoice { moves: 1, adjusted: false, floating: false },
     FeatureChoice { moves: 2, adjusted: true, floating: false },
@@ -22,7 +26,16 @@ pub(crate) const FEATURE_CHOICES: [FeatureChoice; 5] = [
 pub(crate) const OWN: usize = Method::ALL.len();
 /// The slot of the mean of the machines that were learned across series.
 pub(crate) const SHARED: usize = OWN + FEATURE_CHOICES.len();
-pub(crate) const SLOTS: usize = SHARED + 1;
+pub(crate) const DIRECT: usize = SHARED + 1;
+pub(crate) const SLOTS: usize = DIRECT + 1;
+
+/// What was learned across many series, up to some point of each.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub(crate) machines: Ensemble,
+    /// The direct regressions of measured series, and of counts.
+    pub(crate) direct: [Option<Direct>; 2],
+}
 
 /// What was fitted to one series.
 pub(crate) struct Parts {
@@ -33,14 +46,23 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    /// Fits the `wanted` slots to the first `end` values.
+    /// Fits the `wanted` slots to the first `end` values, for up to `steps` ahead. A count has only
+    /// the direct regression, since the other parts do not aim at its mean.
     pub(crate) fn fit(
         history: &History,
-        end: usize,
-        shared: &Ensemble,
+        (end, steps): (usize, usize),
+        link: Link,
+        shared: &Shared,
         budget: Budget,
         wanted: impl Fn(usize) -> bool + Sync,
     ) -> Self {
+        let direct = || {
+            let prior = shared.direct[usize::from(link == Link::Rate)].as_ref();
+            Some((DIRECT, Component::Direct(Direct::own(history, end, link, steps, prior)?)))
+        };
+        if link == Link::Rate {
+            return Self { seasonal: None, components: Vec::from_iter(direct()) };
+        }
         let (values, season) = (&history.values[..end], history.season);
         let seasonal = Seasonal::shrunk(values, season);
         let monitor = &history.hurried_by(budget.monitor);
@@ -63,11 +85,16 @@ impl Parts {
             Some((slot, Component::Own { machine, adjusted: choice.adjusted }))
         };
         if budget.generations > 0 && !budget.monitor.is_overdue() {
-            let slots = (OWN..SHARED).into_par_iter().filter(|&slot| wanted(slot));
+            let slots = (OWN..SHARED).into_par_iter().filter(|&slot| {
+                wanted(slot) && (budget.is_thorough || FEATURE_CHOICES[slot - OWN].adjusted)
+            });
             components.par_extend(slots.filter_map(evolve));
         }
-        if !shared.0.is_empty() {
+        if !shared.machines.0.is_empty() {
             components.push((SHARED, Component::Shared { adjusted: true }));
+        }
+        if wanted(DIRECT) && !budget.monitor.is_overdue() {
+            components.extend(direct());
         }
         Self { seasonal, components }
     }
@@ -76,10 +103,9 @@ impl Parts {
         self.components.iter().any(|(own, _)| *own == slot)
     }
 
-    pub(crate) fn method(&self, method: Method) -> Option<&Model> {
-        self.components.iter().find_map(|(_, component)| match component {
-            Component::Classical(model) if model.method() == method => Some(model),
-            _ => None,
-        })
+    /// The part whose errors set the scale of the bands, with its slot. A method's seasonal indices
+    /// grow stale along a long backtest, which would make the final bands too narrow.
+    pub(crate) fn scale_model(&self) -> Option<&(usize, Component)> {
+        self.components.iter().rfind(|own| [DIRECT, error_scale::METHOD as usize].contains(&own.0))
     }
 }

@@ -48,9 +48,9 @@ pub(crate) fn find(series: &[&[f64]], calendar: &[usize]) -> Option<Season> {
         1 => alone,
         count => (alone / (count as f64).sqrt()).max(COMMON),
     };
-    if let [(length, score), ..] = ranked(&moves, calendar.iter().copied(), score)[..]
-        && score > bar(LIKELY)
-    {
+    // The shortest that shows is the chief one. Longer cycles are then effects.
+    let shown = ranked(&moves, calendar.iter().copied(), score).into_iter();
+    if let Some(length) = shown.filter(|own| own.1 > bar(LIKELY)).map(|own| own.0).min() {
         return Some(Season { length, source: SeasonSource::Dates });
     }
     let longest = moves.iter().map(Vec::len).max()? / 3;
@@ -70,6 +70,14 @@ pub(crate) fn is_sure(values: &[f64], length: usize) -> bool {
     moves.len() < 4 * length
         || score(&moves, length) > CERTAIN
         || score_beyond_lags(&moves, length) > SURE
+}
+
+/// The size of a season of this length: the sum of the sizes of its phases' mean moves.
+pub(crate) fn swing(values: &[f64], length: usize) -> f64 {
+    let moves = Vec::from_iter(values.array_windows().map(|[before, now]| now - before));
+    let mean =
+        |phase| metrics::mean(&Vec::from_iter(moves[phase..].iter().copied().step_by(length)));
+    (0..length.min(moves.len())).filter_map(mean).map(f64::abs).sum()
 }
 
 /// Each of `lengths` with its mean score over all the series, best first.

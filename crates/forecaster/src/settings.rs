@@ -1,20 +1,53 @@
 use control::Effort;
+use dataset::{Grid, Input, Series};
+
+use crate::ListedDay;
 
 /// One series to forecast.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Copy)]
 pub struct SeriesInput<'a> {
-    /// Its values on a regular grid, with NaN where one is missing.
+    /// Its values, with NaN where one is missing.
     pub values: &'a [f64],
-    /// The season lengths that its calendar suggests, if it has one.
-    pub seasons: Vec<usize>,
-    /// The steps in a year, if its calendar is fine enough to hold a smooth yearly cycle.
-    pub year: Option<f64>,
+    /// Their times.
+    pub grid: Grid,
+    /// Other columns, each as long as the values. Their future stands past the last value.
+    pub inputs: &'a [Input],
+}
+
+impl<'a> From<&'a Series> for SeriesInput<'a> {
+    fn from(Series { values, grid, inputs, .. }: &'a Series) -> Self {
+        Self { values, grid: *grid, inputs }
+    }
 }
 
 impl<'a> SeriesInput<'a> {
-    /// A series with no calendar.
+    /// A series with no calendar and no inputs.
     pub fn undated(values: &'a [f64]) -> Self {
-        Self { values, seasons: Vec::new(), year: None }
+        Self { values, grid: Grid::Rows, inputs: &[] }
+    }
+
+    /// The place of the first step after its last value.
+    pub fn end(&self) -> usize {
+        self.values.iter().rposition(|value| !value.is_nan()).map_or(0, |last| last + 1)
+    }
+
+    /// Whether `input` is filled in anywhere past the last value.
+    pub fn has_future(&self, input: &Input) -> bool {
+        input.values[self.end()..].iter().any(|value| !value.is_nan())
+    }
+
+    /// The first place within `horizon` steps of the last value at which `input` is missing.
+    pub fn first_gap(&self, input: &Input, horizon: usize) -> Option<usize> {
+        let is_missing = |&at: &usize| input.values.get(at).is_none_or(|value| value.is_nan());
+        (self.end()..).take(horizon).find(is_missing)
+    }
+
+    /// The input of this name, in any letter case.
+    pub fn input(&self, name: &str) -> Option<&'a Input> {
+        let exact = self.inputs.iter().find(|input| input.name == name);
+        exact.or_else(|| {
+            self.inputs.iter().find(|input| input.name.to_lowercase() == name.to_lowercase())
+        })
     }
 }
 
@@ -25,6 +58,8 @@ pub struct Settings {
     pub horizon: usize,
     /// The length of the season, 1 for none. If absent, it is found from the calendar or the data.
     pub season: Option<usize>,
+    /// Days that are known to be holidays. Others are found from the dates.
+    pub holidays: Vec<ListedDay>,
     /// How hard to search.
     pub effort: Effort,
     /// The source of all randomness.
@@ -33,7 +68,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { horizon: 6, season: None, effort: Effort::NORMAL, seed: 0 }
+        Self { horizon: 6, season: None, holidays: Vec::new(), effort: Effort::NORMAL, seed: 0 }
     }
 }
 
@@ -61,6 +96,17 @@ pub enum Error {
         size: f64,
         /// The least and the greatest that would do.
         range: [f64; 2],
+    },
+    /// A saved forecaster needs the calendar.
+    #[error("the model follows the calendar, but it has no dates; give it a column of them")]
+    NoDates,
+    /// A saved forecaster needs an input.
+    #[error("the model needs an input {name:?} that holds {kind}; add that column")]
+    NoInput {
+        /// The input's name.
+        name: String,
+        /// "numbers" or "labels".
+        kind: &'static str,
     },
     /// Saved parts do not make a forecaster.
     #[error("its numbers are out of range, or the machines that it shares are missing")]

@@ -1,11 +1,12 @@
 //! How much each part counts in a blend.
 
+use std::f64::consts::GOLDEN_RATIO;
 use std::ops::Range;
 
 use classical::Method;
 use control::Monitor;
 
-use crate::parts::{OWN, SHARED, SLOTS};
+use crate::parts::{DIRECT, OWN, SHARED, SLOTS};
 
 /// A share for each slot. They sum to 1.
 pub(crate) type Weights = [f64; SLOTS];
@@ -13,6 +14,11 @@ pub(crate) type Weights = [f64; SLOTS];
 /// Errors past this many error scales count no more, so that one wild point does not set the
 /// weights.
 const LOSS_CAP: f64 = 8.0;
+/// About the most cases that are weighed.
+const MAX_CASES: usize = 20_000;
+
+/// A figure for each slot, padded to whole vectors.
+type Row = [f32; SLOTS.next_multiple_of(8)];
 
 /// One forecast of one unseen point, by every part.
 #[derive(Debug, Clone)]
@@ -25,6 +31,8 @@ pub(crate) struct Case {
     pub(crate) stands_for: u32,
     /// The error scale for such a forecast.
     pub(crate) unit: f64,
+    /// The size of the latest values at its origin.
+    pub(crate) level: f32,
     /// Each part's forecast less the value, in that unit. An absent part has the error scale's.
     pub(crate) errors: [f32; SLOTS],
 }
@@ -39,6 +47,7 @@ pub(crate) fn start() -> Weights {
         Some(Method::LastValue | Method::Theta | Method::Growth) => 0.05,
         Some(Method::Drift | Method::SeasonalNaive) => 0.02,
         None if slot == SHARED => 0.8,
+        None if slot == DIRECT => 0.3,
         None => 0.05,
     })
 }
@@ -53,6 +62,11 @@ pub(crate) fn barely_seasonal() -> Weights {
         Some(Method::LastValue) => 0.02,
         _ => 0.0,
     })
+}
+
+/// All the weight on the one part that a count has.
+pub(crate) fn of_count() -> Weights {
+    std::array::from_fn(|slot| f64::from(slot == DIRECT))
 }
 
 /// The blend's error on one case, in error scales.
@@ -106,23 +120,13 @@ fn stack(
     judged: Range<usize>,
     monitor: &Monitor,
 ) -> Weights {
-    let worth: Vec<_> = cases
-        .iter()
-        .map(|case| worth(case) / (error(prior, case).abs() / LOSS_CAP).max(1.0))
-        .collect();
-    let prior = without_weak_machines(prior, cases, &worth, judged);
+    let rows = weighted_errors(prior, cases, worth);
+    let prior = without_weak_machines(prior, &rows, judged);
     let rate = (2.0 / evidence).min(0.5);
     let (mut weights, mut pull, mut total) = (prior, [0.0; SLOTS], [0.0; SLOTS]);
     for round in 1..=((5.0 / rate) as u32).min(150) {
-        let (mut loss, mut slopes) = (f64::MIN_POSITIVE, [0.0; SLOTS]);
-        for (case, worth) in cases.iter().zip(&worth) {
-            let error = error(&weights, case);
-            loss += worth * error.abs();
-            slopes
-                .iter_mut()
-                .zip(case.errors)
-                .for_each(|(slope, own)| *slope += worth.copysign(error) * f64::from(own));
-        }
+        let slopes = slopes(&weights, &rows);
+        let loss = numerics::dot(&weights, &slopes).max(f64::MIN_POSITIVE);
         let rate = rate / (0.75 + f64::from(round) / 4.0).sqrt();
         for (pull, slope) in pull.iter_mut().zip(slopes) {
             *pull += rate * (evidence * (1.0 - slope / loss).clamp(-1.0, 1.0) - *pull);
@@ -141,16 +145,34 @@ fn stack(
     among(&total, |slot| prior[slot] > 0.0)
 }
 
-/// `prior` without those `judged` machines that forecast worse than the classical methods did on average.
-fn without_weak_machines(
-    prior: &Weights,
-    cases: &[&Case],
-    worth: &[f64],
-    judged: Range<usize>,
-) -> Weights {
-    let loss = |slot: usize| {
-        cases.iter().zip(worth).map(|(case, w)| w * f64::from(case.errors[slot].abs())).sum::<f64>()
+/// Each part's error on some of the `cases`, times the case's `worth`. Wild cases count for less.
+fn weighted_errors(prior: &Weights, cases: &[&Case], worth: impl Fn(&Case) -> f64) -> Vec<Row> {
+    // An even sample keeps its steps in proportion only if it does not keep time with them.
+    let is_kept = |(at, _): &(usize, _)| {
+        cases.len() <= MAX_CASES
+            || (*at as f64 * GOLDEN_RATIO).fract() * (cases.len() as f64) < MAX_CASES as f64
     };
+    let row = |(_, case): (usize, &&Case)| {
+        let worth = (worth(case) / (error(prior, case).abs() / LOSS_CAP).max(1.0)) as f32;
+        std::array::from_fn(|slot| case.errors.get(slot).map_or(0.0, |error| worth * error))
+    };
+    cases.iter().enumerate().filter(is_kept).map(row).collect()
+}
+
+/// The gradient of the blend's absolute error on these rows.
+fn slopes(weights: &Weights, rows: &[Row]) -> Weights {
+    let weights: Row = std::array::from_fn(|slot| weights.get(slot).map_or(0.0, |&own| own as f32));
+    let mut sums = Row::default();
+    for row in rows {
+        let sign = 1_f32.copysign(numerics::dot_padded(row, &weights));
+        sums = std::array::from_fn(|slot| sums[slot] + sign * row[slot]);
+    }
+    std::array::from_fn(|slot| sums[slot].into())
+}
+
+/// `prior` without those `judged` parts that forecast worse than the classical methods did on average.
+fn without_weak_machines(prior: &Weights, rows: &[Row], judged: Range<usize>) -> Weights {
+    let loss = |slot: usize| rows.iter().map(|row| f64::from(row[slot].abs())).sum::<f64>();
     let classical = among(prior, |slot| slot < OWN && prior[slot] > 0.0);
     let bar: f64 = (0..OWN).map(|slot| classical[slot] * loss(slot)).sum();
     among(prior, |slot| prior[slot] > 0.0 && (!judged.contains(&slot) || loss(slot) < bar))
@@ -178,6 +200,7 @@ mod tests {
                 step: 1,
                 stands_for: 1,
                 unit: 1.0,
+                level: 1.0,
                 errors: std::array::from_fn(|slot| errors(slot, noise)),
             }
         };

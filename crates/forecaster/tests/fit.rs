@@ -81,7 +81,8 @@ fn follow(lines: &[String], past: &[f64]) -> f64 {
 fn what_is_printed_is_what_made_the_forecast() {
     let series: Vec<_> = tent(700).iter().map(|value| 1000.0 * value).collect();
     let model = fit_one(&series[..600], &Settings { horizon: 1, ..Settings::default() }).model;
-    let (parts, predictions) = (model.parts(), model.predictions(&series, 0).unwrap());
+    let (parts, predictions) =
+        (model.parts(), model.predictions(SeriesInput::undated(&series), 0).unwrap());
     assert!(parts.iter().all(|part| !part.regimes.is_empty()), "{parts:?}");
     for row in 600..700 {
         let by_hand: f64 =
@@ -152,7 +153,7 @@ fn gaps_keep_a_season_in_phase_and_so_does_a_later_start() {
     [0, 31, 32, 60].into_iter().for_each(|gap| series[gap] = f64::NAN);
     let found = fit_one(&series, &quick());
     assert_eq!(found.model.season(), Season { length: 5, source: SeasonSource::Data });
-    let later = found.model.forecast(&series[42..], 42, 6).unwrap();
+    let later = found.model.forecast(SeriesInput::undated(&series[42..]), 42, 6).unwrap();
     for forecast in [&found.forecast, &later] {
         assert!(
             forecast
@@ -178,10 +179,17 @@ fn daily_data_keeps_both_its_week_and_its_year_also_from_a_few_late_rows() {
     };
     let values: Vec<_> =
         noise(1500).iter().enumerate().map(|(day, noise)| truth(day) + noise).collect();
-    let request = SeriesInput { values: &values, seasons: vec![7, 365], year: Some(365.25) };
+    let from = |first: usize| {
+        let start = jiff::civil::date(2020, 1, 1) + jiff::Span::new().days(first as i64);
+        SeriesInput {
+            values: &values[first..],
+            grid: dataset::Grid::Days { start, step: 1 },
+            inputs: &[],
+        }
+    };
     let settings = Settings { horizon: 200, ..quick() };
-    let found = fit(&[request], &settings, &Monitor::default()).series.remove(0).unwrap();
-    let late = found.model.forecast(&values[1490..], 1490, 200).unwrap();
+    let found = fit(&[from(0)], &settings, &Monitor::default()).series.remove(0).unwrap();
+    let late = found.model.forecast(from(1490), 1490, 200).unwrap();
     let expected: Vec<_> = (1500..1700).map(truth).collect();
     for forecast in [&found.forecast, &late] {
         assert!(metrics::mae(&expected, &forecast.values).unwrap() < 5.0);
@@ -218,7 +226,8 @@ fn a_prediction_uses_earlier_rows_only() {
     let series = walk(Process::MOMENTUM, 150, 0);
     let model = fit_one(&series[..100], &quick()).model;
     let tampered = [&series[..120], &[-5.0; 30]].concat();
-    let [plain, tampered] = [series, tampered].map(|rows| model.predictions(&rows, 0).unwrap());
+    let [plain, tampered] =
+        [series, tampered].map(|rows| model.predictions(SeriesInput::undated(&rows), 0).unwrap());
     assert!(
         plain[0].is_nan() && plain[1..=120] == tampered[1..=120] && plain[121] != tampered[121]
     );
@@ -272,7 +281,7 @@ proptest! {
         scale in prop::sample::select(vec![1e-200, 1.0, 1e200]),
     ) {
         let series: Vec<f64> = series.iter().map(|value| value * scale).collect();
-        let settings = Settings { season, horizon, effort: Effort::NORMAL.times(0.04), seed: 0 };
+        let settings = Settings { season, horizon, effort: Effort::NORMAL.times(0.04), ..quick() };
         prop_assume!(series.iter().filter(|value| !value.is_nan()).count() >= 3);
         let found = fit_one(&series, &settings);
         let floor = if series.iter().any(|&value| value < 0.0) { f64::MIN } else { 0.0 };

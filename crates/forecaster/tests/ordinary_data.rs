@@ -16,8 +16,13 @@ fn undated(values: &[f64]) -> Finding {
         .unwrap()
 }
 
+fn in_months(values: &[f64]) -> SeriesInput<'_> {
+    let grid = dataset::Grid::Months { start: jiff::civil::date(2015, 1, 1), step: 1, day: 1 };
+    SeriesInput { values, grid, inputs: &[] }
+}
+
 fn monthly(values: &[f64]) -> Finding {
-    let input = SeriesInput { values, seasons: vec![12], year: None };
+    let input = in_months(values);
     fit(&[input], &settings(12), &Monitor::default()).series.remove(0).unwrap()
 }
 
@@ -122,8 +127,7 @@ fn two_years_of_a_season_give_bands_that_cover() {
 #[test]
 fn so_do_thirty_months_of_many_series() {
     let all: Vec<_> = (0..40).map(|index| sales(42, index)).collect();
-    let inputs =
-        all.iter().map(|own| SeriesInput { values: &own[..30], seasons: vec![12], year: None });
+    let inputs = all.iter().map(|own| in_months(&own[..30]));
     let found = fit(&Vec::from_iter(inputs), &settings(12), &Monitor::default());
     let covered = |(one, values): (&Finding, &Vec<f64>)| {
         let bands = (0..12).map(|step| one.forecast.band(step, 0.95));
@@ -162,7 +166,8 @@ fn a_saved_forecaster_refuses_other_units_but_not_one_wild_value() {
     let values = sales(72, 0);
     let model = monthly(&values).model;
     let times = |factor: f64| {
-        model.forecast(&Vec::from_iter(values.iter().map(|value| value * factor)), 0, 1)
+        let scaled = Vec::from_iter(values.iter().map(|value| value * factor));
+        model.forecast(in_months(&scaled), 0, 1)
     };
     assert!(
         [1e-3, 0.01, 100.0]
@@ -170,5 +175,7 @@ fn a_saved_forecaster_refuses_other_units_but_not_one_wild_value() {
             .all(|&factor| matches!(times(factor), Err(Error::OtherScale { .. })))
     );
     assert!(times(0.5).is_ok() && times(3.0).is_ok());
-    assert!(model.forecast(&[&values[..], &[1e9]].concat(), 0, 1).unwrap().values[0] < 200.0);
+    assert!(
+        model.forecast(in_months(&[&values[..], &[1e9]].concat()), 0, 1).unwrap().values[0] < 200.0
+    );
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use forecaster::Forecaster;
+use forecaster::{Forecaster, ListedDay, SeriesInput, Settings};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use stop_rule::Choice;
@@ -68,6 +68,56 @@ fn equation_with_bands() -> Saved {
     Saved { model, ..open("equation-v1") }
 }
 
+/// A measured series with a week, a year, holidays and each kind of input, and a count.
+fn forecasters_with_effects() -> Saved {
+    let start = jiff::civil::date(2021, 1, 1);
+    let date = |day: usize| start + jiff::Span::new().days(day as i64);
+    let noise =
+        |index| walk_gen::Process::INDEPENDENT.series(1100, &mut walk_gen::stream(0, index));
+    let input = |name: &str, index, labels: &[&str], known: usize| {
+        let cell = |(day, draw): (usize, f64)| if day < known { draw % 2.0 } else { f64::NAN };
+        let values = noise(index).into_iter().enumerate().map(cell).collect();
+        dataset::Input {
+            name: name.into(),
+            values,
+            labels: labels.iter().map(|own| own.to_string()).collect(),
+        }
+    };
+    let labels = ["dry", "wet"];
+    let inputs = [
+        input("a", 1, &[], 1100),
+        input("b", 2, &labels, 1100),
+        input("c", 3, &[], 1090),
+        input("d", 4, &labels, 1090),
+    ];
+    let value = |(day, draw): (usize, f64)| {
+        let cell = |at: usize, delay| inputs[at].values[day.saturating_sub(delay)];
+        let is_holiday = day % 100 == 50 || (date(day).month(), date(day).day()) == (7, 4);
+        let level = 900.0 + 50.0 * libm::sin(day as f64 / 58.13) - 400.0 * f64::from(is_holiday);
+        let effects = cell(0, 0) * f64::from(1 + u8::from(day % 7 == 1))
+            + cell(1, 0)
+            + cell(2, 2)
+            + cell(3, 1);
+        if day < 1090 { level + 40.0 * effects + draw / 100.0 } else { f64::NAN }
+    };
+    let values = Vec::from_iter(noise(0).into_iter().enumerate().map(value));
+    let counts = Vec::from_iter(noise(5).iter().map(|draw| draw % 4.0));
+    let grid = dataset::Grid::Days { start, step: 1 };
+    let all =
+        [SeriesInput { values: &values, grid, inputs: &inputs }, SeriesInput::undated(&counts)];
+    let holidays =
+        (0..11).map(|at| ListedDay { date: date(100 * at + 50), name: "fair".into() }).collect();
+    let found =
+        forecaster::fit(&all, &Settings { holidays, ..Default::default() }, &Default::default());
+    let models = Vec::from_iter(found.series.into_iter().map(|own| own.unwrap().model));
+    assert!(models[0].blend().inputs().len() == 4 && models[1].is_count());
+    let model =
+        |own: &Forecaster| SeriesModel { times: None, spacing: None, blend: own.blend().clone() };
+    let series = ["a", "b"].map(String::from).into_iter().zip(models.iter().map(model)).collect();
+    let model = Model::Forecast(Forecasters { horizon: 6, shared: found.shared, series });
+    Saved { model, ..open("forecast-v1") }
+}
+
 #[test]
 fn the_systems_write_exactly_the_types_of_version_2_and_read_them_back() {
     let mut all: Vec<_> =
@@ -78,7 +128,7 @@ fn the_systems_write_exactly_the_types_of_version_2_and_read_them_back() {
         target: Some("y".into()),
     });
     all.push(Saved { model: Model::Explanation { classifier, theory }, ..open("stop-v1") });
-    all.push(equation_with_bands());
+    all.extend([equation_with_bands(), forecasters_with_effects()]);
     for saved in all {
         let file = bytes(&saved);
         let declared: v2::Saved = rmp_serde::from_slice(&file[HEADER..]).unwrap();
@@ -104,7 +154,7 @@ fn a_version_1_forecaster_opens_whole() {
     assert_eq!((shared.lines().len(), series.len()), (8, 10));
     // It was fitted to walks that keep their direction, with a season of 4 on top.
     let forecaster = Forecaster::new(series["1"].blend.clone(), shared).unwrap();
-    let next = forecaster.forecast(&RISE, 0, 1).unwrap().values[0];
+    let next = forecaster.forecast(SeriesInput::undated(&RISE), 0, 1).unwrap().values[0];
     assert_eq!((forecaster.season().length, format!("{next:.3}")), (4, "133.937".into()));
 }
 
@@ -187,7 +237,7 @@ fn exercise(model: Model) {
         Model::Forecast(Forecasters { shared, series, .. }) => {
             for one in series.into_values() {
                 let forecaster = Forecaster::new(one.blend, shared.clone()).unwrap();
-                match forecaster.forecast(&RISE, 0, 3) {
+                match forecaster.forecast(SeriesInput::undated(&RISE), 0, 3) {
                     Ok(forecast) => assert_eq!(forecast.values.len(), 3),
                     Err(error) => assert!(matches!(error, forecaster::Error::OtherScale { .. })),
                 }

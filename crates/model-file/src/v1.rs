@@ -183,8 +183,8 @@ pub(crate) struct Gains {
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Calibration {
-    scales: Vec<f64>,
-    tail: f64,
+    pub(crate) scales: Vec<f64>,
+    pub(crate) tail: f64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -40,6 +40,16 @@ pub enum ErrorKind {
     TooManySteps { series: usize, horizon: usize, limit: usize },
     #[error("--exclude {period} holds none of its times, which run from {} to {}", times[0], times[1])]
     EmptyPeriod { period: String, times: [String; 2] },
+    #[error(
+        "input {input:?} of series {series:?} has no value at {time}, within the horizon of \
+         {horizon}; fill it in, shorten --horizon, or fit with other --inputs"
+    )]
+    MissingInput { input: String, series: String, time: String, horizon: usize },
+    #[error(
+        "--holidays needs dates a day or less apart, but the series is {0}; count the holidays of \
+         each step in a column, and name it with --inputs"
+    )]
+    HolidaysNeedDays(dataset::Grid),
     #[error(transparent)]
     Stop(#[from] stop_rule::Error),
 

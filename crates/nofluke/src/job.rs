@@ -1,7 +1,7 @@
 //! What every job gathers beside its result.
 
 use control::{Halt, Monitor, Note};
-use table_io::{Reading, Sheet};
+use table_io::{Inputs, Reading, Sheet};
 
 use crate::{Columns, Error, ErrorKind, Outcome, Skipped, Table};
 
@@ -31,8 +31,9 @@ impl<'a> Job<'a> {
         table: &Table,
         columns: &Columns,
         usual: Option<table_io::Columns>,
+        inputs: Inputs,
     ) -> Result<Reading, Error> {
-        let options = table_io::Options { usual, ..table.options(columns) };
+        let options = table_io::Options { usual, inputs, ..table.options(columns) };
         let reading = table_io::read_series(table.input(), &options)?;
         self.note_reading(table, &reading.summary);
         reading.unusable.iter().for_each(|series| self.skip(&series.id, &series.reason));

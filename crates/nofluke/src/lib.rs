@@ -6,6 +6,8 @@ pub mod equation;
 mod error;
 pub mod experiment;
 pub mod forecast;
+mod holidays;
+mod inputs;
 mod job;
 pub mod options;
 pub mod paper;

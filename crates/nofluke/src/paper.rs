@@ -4,6 +4,7 @@ use decision_machine::{AuditedRun, Settings, Split};
 pub use expr_tree::gates::GateTree;
 use metrics::InductiveRules;
 pub use results::paper::*;
+use table_io::Inputs;
 
 use crate::error::require;
 use crate::job::Job;
@@ -35,7 +36,7 @@ impl Protocol {
                 mae_ratio: self.max_mae_ratio.map_or(default.rules.mae_ratio, |own| own.0),
             },
             order: self.order.map_or(default.order, |own| own.0),
-            horizon: options.horizon.0,
+            horizon: options.horizon.map_or(forecaster::Settings::default().horizon, |own| own.0),
             seed: options.search.seed,
             effort: options.search.effort,
             ..default
@@ -60,7 +61,7 @@ pub fn paper(
     )?;
     let (mut job, settings) = (Job::new(monitor), protocol.settings(options));
     let mut splits = Vec::new();
-    for series in job.read_series(table, &options.columns, None)?.series {
+    for series in job.read_series(table, &options.columns, None, Inputs::None)?.series {
         match Split::new(&series.values, &settings) {
             Ok(split) => splits.push((series, split)),
             Err(reason) => job.skip(&series.id, reason),

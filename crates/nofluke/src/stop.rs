@@ -6,6 +6,7 @@ use dataset::Series;
 pub use results::stop::*;
 use stop_rule::{Episodes, Policy, Settings, Task};
 pub use stop_rule::{Form, Reward};
+use table_io::Inputs;
 
 use crate::job::Job;
 use crate::options::{Cost, Horizon, Search, Window};
@@ -73,7 +74,7 @@ pub fn stop(
     monitor: &Monitor,
 ) -> Result<Outcome<StopRule>, Error> {
     let mut job = Job::new(monitor);
-    let reading = job.read_series(table, &options.columns, None)?;
+    let reading = job.read_series(table, &options.columns, None, Inputs::None)?;
     let observed: Vec<_> = reading.series.iter().map(|series| observed(&series.values)).collect();
     let episodes = episodes(&observed, options.horizon.map(|own| own.0));
     let finding =

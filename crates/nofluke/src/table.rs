@@ -73,7 +73,16 @@ impl Table {
     pub(crate) fn options(&self, columns: &Columns) -> table_io::Options {
         let Format { sheet, separator, decimal, date_order } = self.format.clone();
         let Columns { column, time, id } = columns.clone();
-        table_io::Options { column, time, id, sheet, separator, decimal, date_order, usual: None }
+        table_io::Options {
+            column,
+            time,
+            id,
+            sheet,
+            separator,
+            decimal,
+            date_order,
+            ..Default::default()
+        }
     }
 
     /// A fault of this table.

@@ -2,12 +2,14 @@
 
 pub mod bits;
 mod gram_schmidt;
+mod matrix;
 mod normal_equations;
 pub mod simd;
 mod sums;
 pub mod tail;
 
 pub use gram_schmidt::{Span, Triangle};
+pub use matrix::{Matrix, dot_padded};
 pub use normal_equations::NormalEquations;
 pub use sums::{dot, sum_pairs};
 

@@ -43,6 +43,11 @@ impl NormalEquations {
         Self::from_sums(WIDTH - 1, |i, j| sums[j][i])
     }
 
+    /// How many coefficients they are in.
+    pub fn regressors(&self) -> usize {
+        self.regressors
+    }
+
     /// Adds a row: the regressors, and then the response.
     ///
     /// # Panics
@@ -59,14 +64,51 @@ impl NormalEquations {
         }
     }
 
+    /// Adds the rows of `other`, each with this weight.
+    ///
+    /// # Panics
+    ///
+    /// If it has another number of regressors.
+    pub fn merge(&mut self, other: &Self, weight: f64) {
+        assert_eq!(self.regressors, other.regressors, "the rows must be alike");
+        self.sums.iter_mut().zip(&other.sums).for_each(|(sum, more)| *sum += weight * more);
+    }
+
     /// The equations of the regression on some of the columns, in the order given.
     #[must_use]
     pub fn select(&self, columns: &[usize]) -> Self {
-        let own = |at: usize| columns.get(at).copied().unwrap_or(self.regressors);
+        self.regression(columns, self.regressors)
+    }
+
+    /// The same with any column as the response.
+    #[must_use]
+    pub fn regression(&self, columns: &[usize], response: usize) -> Self {
+        let own = |at: usize| columns.get(at).copied().unwrap_or(response);
         Self::from_sums(columns.len(), |i, j| {
             let (i, j) = (own(i).max(own(j)), own(i).min(own(j)));
             self.column(j)[i - j]
         })
+    }
+
+    /// The sum of the squared errors of these coefficients.
+    pub fn error(&self, coefficients: &[f64]) -> f64 {
+        let weights = [coefficients, &[-1.0]].concat();
+        let term = |j: usize| {
+            let column = self.column(j);
+            weights[j] * (2.0 * crate::dot(column, &weights[j..]) - column[0] * weights[j])
+        };
+        (0..weights.len()).map(term).sum()
+    }
+
+    /// As [`solve`](Self::solve), but the ridge draws the coefficients towards `prior`, which also
+    /// stands where they are not determined.
+    pub fn solve_about(&self, prior: &[f64], ridge: f64) -> Vec<f64> {
+        let (mut drawn, mut end) = (self.clone(), 0);
+        for (j, prior) in prior.iter().enumerate() {
+            end += self.regressors + 1 - j;
+            drawn.sums[end - 1] += ridge * prior;
+        }
+        drawn.solve(ridge).unwrap_or_else(|| prior.to_vec())
     }
 
     /// The coefficients that minimise the sum of squared errors plus `ridge` times the sum of their
@@ -171,6 +213,7 @@ mod tests {
         assert_close(mean.solve(2.0).unwrap(), &[2.0]);
         // Errors of 0 and 4, and twice the square of the coefficient.
         assert_close(mean.nested_errors(2.0), &[24.0]);
+        assert_close(mean.solve_about(&[10.0], 2.0), &[7.0]);
     }
 
     #[test]
@@ -179,6 +222,8 @@ mod tests {
         assert_close(line.select(&[1, 0]).solve(0.0).unwrap(), &[1.5, 0.5]);
         assert_close(line.select(&[1]).solve(0.0).unwrap(), &[1.8]);
         assert_close(line.nested_errors(0.0), &[6.0, 1.5]);
+        assert_close([line.error(&[0.5, 1.5]), line.error(&[1.0, 0.0])], &[1.5, 9.0]);
+        assert_close(line.regression(&[0], 1).solve(0.0).unwrap(), &[1.0]);
     }
 
     #[test]

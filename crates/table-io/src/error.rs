@@ -149,6 +149,8 @@ pub enum Fault {
     )]
     TimesAsInput { column: String },
 
+    #[error("it has no column of dates; give one on each row, such as 2024-12-25")]
+    NoDates,
     #[error("column {column:?} has no values; fill it or choose another with --column")]
     NoValues { column: String },
     #[error(

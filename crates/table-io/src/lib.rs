@@ -16,4 +16,4 @@ pub use frame::{Sheet, read_frame};
 pub use input::Input;
 pub use options::{Columns, DateOrder, Decimal, Inputs, Options, Separator, UnknownChoice};
 pub use output::Output;
-pub use series::{Reading, Unusable, read_series};
+pub use series::{Reading, Unusable, read_days, read_series};

@@ -10,6 +10,7 @@ mod peers;
 mod perceptrons;
 mod scale;
 pub(crate) mod usage;
+mod working;
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -23,6 +24,9 @@ pub(crate) struct Args {
     /// Also build the peers under target/ and run them, which needs Python 3 and the network
     #[arg(long)]
     peers: bool,
+    /// Also install PyTorch and download Chronos-2, and run it on the working data
+    #[arg(long, requires = "peers")]
+    chronos: bool,
     /// Run just this benchmark
     #[arg(long, value_enum)]
     only: Option<Benchmark>,
@@ -36,6 +40,7 @@ enum Benchmark {
     Paper,
     Perceptrons,
     Forecast,
+    Working,
     Equation,
     Commands,
     Crates,
@@ -49,6 +54,7 @@ pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
                 Benchmark::Paper => paper::run(peers.as_ref())?,
                 Benchmark::Perceptrons => perceptrons::run(peers.as_ref())?,
                 Benchmark::Forecast => forecast::run(peers.as_ref())?,
+                Benchmark::Working => working::run(peers.as_ref(), args.chronos)?,
                 Benchmark::Equation => equation::run(peers.as_ref(), args.laws.as_deref())?,
                 Benchmark::Commands => commands::run()?,
                 Benchmark::Crates => libraries::run()?,

@@ -19,9 +19,14 @@ impl Peers {
         let peers =
             Self { sources: root().join("xtask/peers"), built: root().join("target/peers") };
         output(Command::new("python3").args(["-m", "venv"]).arg(peers.built.join("venv")))?;
-        let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
-        output(peers.interpreter().args(pip).arg(peers.sources.join("requirements.txt")))?;
+        peers.require("requirements.txt")?;
         Ok(peers)
+    }
+
+    /// Installs the Python packages that this file lists.
+    pub(super) fn require(&self, file: &str) -> anyhow::Result<()> {
+        let pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r"];
+        output(self.interpreter().args(pip).arg(self.sources.join(file))).map(drop)
     }
 
     /// Runs a peer that is a Cargo package.

@@ -96,11 +96,10 @@ impl Examples {
 
     /// The examples at these places whose change over `step` steps is known, with it as the target.
     pub(super) fn rows(&self, places: &[usize], step: usize) -> Vec<Row> {
-        let known = places
-            .iter()
-            .map(|&at| (at, self.changes(at)[step - 1]))
-            .filter(|pair| !pair.1.is_nan());
-        known.map(|(at, change)| self.row(at, change)).collect()
+        let changes = places.iter().map(|&at| (at, self.changes(at)[step - 1]));
+        let mut rows = Vec::with_capacity(places.len());
+        rows.extend(changes.filter(|own| !own.1.is_nan()).map(|(at, change)| self.row(at, change)));
+        rows
     }
 
     /// The examples at these places, with one target that sums up all the steps.

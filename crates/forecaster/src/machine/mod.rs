@@ -27,12 +27,16 @@ use self::regression::{Coefficients, WIDTH};
 use self::training_window::TrainingWindow;
 use crate::history::{History, power_of_ten};
 
-/// The most examples that one search looks at, for one series and across many.
+/// The most examples that one search looks at, for one series with the whole effort and without,
+/// and across many.
 const SEARCHED: usize = 4000;
+const SEARCHED_BRIEFLY: usize = 800;
 const SEARCHED_ACROSS: usize = 10_000;
 /// About how many origins, besides the horizon's worth of each series, shared machines learn from.
 /// Half of them see only the latest, since series that are kept together often turn together.
 const FITTED: [usize; 2] = [10_000, 40_000];
+/// The most examples for one leaf model: so many, or so many over all its steps if that is more.
+const LEAF_ROWS: (usize, usize) = (2000, 200_000);
 /// How many machines learn from each of those with each set of inputs, each on its own sample.
 const SHARED_MACHINES: u64 = 4;
 /// The size past which a shared machine's inputs are cut back, in typical distances.
@@ -50,6 +54,8 @@ const ATTEMPTS: u64 = 4;
 pub(crate) struct Budget<'a> {
     /// None are evolved if this is zero.
     pub(crate) generations: usize,
+    /// Whether every kind is evolved, and on all the examples.
+    pub(crate) is_thorough: bool,
     pub(crate) horizon: usize,
     pub(crate) seed: u64,
     pub(crate) monitor: &'a Monitor,
@@ -130,7 +136,7 @@ impl Machine {
         choice: FeatureChoice,
         budget: Budget,
     ) -> Option<Self> {
-        let Budget { generations, horizon, seed, monitor } = budget;
+        let Budget { generations, is_thorough, horizon, seed, monitor } = budget;
         let window = TrainingWindow::new(
             history,
             end,
@@ -146,7 +152,8 @@ impl Machine {
         let examples = examples.filter(|examples| examples.len() >= 4 * examples.lanes())?;
         let parameters =
             Hyperparameters { generations, ridge: 0.3, complexity_penalty: 2.5, least_members: 6 };
-        let places: Vec<_> = (0..examples.len()).collect();
+        let searched = if is_thorough { SEARCHED } else { SEARCHED_BRIEFLY };
+        let places: Vec<_> = (examples.len().saturating_sub(searched)..examples.len()).collect();
         let common = common_leaves(&examples, &parameters, monitor)?;
         let evolve = |attempt| {
             search::regimes(&examples, &places, &parameters, derive_seed(seed, attempt), monitor)
@@ -217,7 +224,11 @@ impl Machine {
             members[examples.features.regime(guards.iter(), inputs)].push(at);
         }
         let leaf = |members: &[usize], step, common| {
-            let rows = examples.rows(members, step);
+            // Each step takes its own share of a large regime's members.
+            let stride = members.len() / LEAF_ROWS.0.max(LEAF_ROWS.1 / examples.steps) + 1;
+            let members =
+                Vec::from_iter(members.iter().copied().skip(step % stride).step_by(stride));
+            let rows = examples.rows(&members, step);
             let fit = regression::fit(&rows, examples.lanes(), common, parameters.ridge);
             match examples.features.relative {
                 true => LeafModel::new(&fit, examples),
@@ -247,12 +258,38 @@ impl Machine {
 
     /// Fills `out` with the values that it expects, and returns whether it kept within its reach
     /// without being held back. `past` is left as it was.
-    pub(crate) fn forecast(&self, past: &mut Past, out: &mut [f64]) -> bool {
+    fn forecast(&self, past: &mut Past, out: &mut [f64]) -> bool {
+        self.forecast_from(self.features.read(past), past, out)
+    }
+
+    /// Fills `out` with the mean forecast of `machines`. Each set of inputs is read only once.
+    pub(crate) fn mean_forecast(machines: &[Self], past: &mut Past, out: &mut [f64]) {
+        let (mut path, mut read) = (vec![0.0; out.len()], Vec::<(&FeatureSet, _)>::new());
+        out.fill(0.0);
+        for machine in machines {
+            let own = &machine.features;
+            let known = read
+                .iter()
+                .find(|(other, _)| other.inputs == own.inputs && other.relative == own.relative);
+            let inputs = known.map_or_else(|| own.read(past), |known| known.1);
+            read.push((own, inputs));
+            machine.forecast_from(inputs, past, &mut path);
+            out.iter_mut()
+                .zip(&path)
+                .for_each(|(sum, value)| *sum += value / machines.len() as f64);
+        }
+    }
+
+    fn forecast_from(
+        &self,
+        mut inputs: [f64; MAX_INPUTS],
+        past: &mut Past,
+        out: &mut [f64],
+    ) -> bool {
         let (known, mut is_within_reach) = (past.len(), true);
         let mut stretches = out.chunks_mut(self.regimes[0].leaves.len()).peekable();
         while let Some(stretch) = stretches.next() {
-            let (inputs, unit, start) =
-                (self.features.read(past), self.features.unit(past), past.value(0));
+            let (unit, start) = (self.features.unit(past), past.value(0));
             let regime = &self.regimes[self.features.regime(self.guards(), &inputs)];
             for ((value, leaf), steps) in stretch.iter_mut().zip(&regime.leaves).zip(1..) {
                 let (change, reach) = (leaf.change(&inputs), self.reach * f64::from(steps));
@@ -261,6 +298,7 @@ impl Machine {
             }
             if stretches.peek().is_some() {
                 stretch.iter().for_each(|&value| past.push(value));
+                inputs = self.features.read(past);
             }
         }
         past.truncate(known);

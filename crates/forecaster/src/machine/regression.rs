@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x8};
-use numerics::NormalEquations;
+use numerics::{NormalEquations, dot_padded};
 
 pub(super) const WIDTH: usize = 16;
 /// The lane of the target. Lane 0 is the constant, and standardised inputs follow it.
@@ -84,25 +84,24 @@ impl Gram {
     }
 }
 
-/// The target less what the coefficients make of the row.
-pub(super) fn residual(row: &Row, coefficients: &Coefficients) -> f64 {
-    f64::from(row[TARGET]) - numerics::sum_pairs(&row.map(f64::from), coefficients, |x, c| x * c)
-}
-
-/// `rows` with what `fit` leaves as their target, each scaled so that least squares on them is a
-/// step towards least absolute error: residuals above `knee` times their mean size count less.
+/// `rows` with what `about` leaves as their target, each scaled so that least squares on them is a
+/// step towards least absolute error: residuals of `fit` above `knee` times their mean size count
+/// less.
 pub(super) fn reweighted(
     rows: &[Row],
     fit: &Coefficients,
     about: &Coefficients,
     knee: f64,
 ) -> Vec<Row> {
-    let sizes: Vec<_> = rows.iter().map(|row| residual(row, fit).abs()).collect();
-    let knee = (knee * metrics::mean(&sizes).unwrap_or(0.0)).max(f64::MIN_POSITIVE);
+    let [fit, about] = [fit, about].map(|own| own.map(|coefficient| coefficient as f32));
+    let left = |row: &Row, coefficients: &Row| row[TARGET] - dot_padded(row, coefficients);
+    let sizes: Vec<_> = rows.iter().map(|row| f64::from(left(row, &fit).abs())).collect();
+    let knee = (knee * metrics::sum(&sizes) / sizes.len() as f64).max(f64::MIN_POSITIVE);
     let scaled = |(row, size): (&Row, f64)| {
-        let (mut row, root) = (*row, (knee / size.max(knee)).sqrt() as f32);
-        row[TARGET] = residual(&row, about) as f32;
-        row.map(|lane| lane * root)
+        let root = ((knee / size.max(knee)) as f32).sqrt();
+        let mut scaled: Row = std::array::from_fn(|lane| row[lane] * root);
+        scaled[TARGET] = left(row, &about) * root;
+        scaled
     };
     rows.iter().zip(sizes).map(scaled).collect()
 }
@@ -111,7 +110,9 @@ pub(super) fn reweighted(
 /// `prior` by `ridge`.
 pub(super) fn fit(rows: &[Row], lanes: usize, prior: &Coefficients, ridge: f64) -> Coefficients {
     let places: Vec<_> = (0..rows.len() as u32).collect();
-    KNEES.into_iter().fold(*prior, |fit, knee| {
+    // A prior that is not zero is already near the answer.
+    let skipped = usize::from(*prior != [0.0; WIDTH]);
+    KNEES.into_iter().skip(skipped).fold(*prior, |fit, knee| {
         let rows = reweighted(rows, &fit, prior, knee);
         let change = Gram::of(&rows, &places).solve(lanes, ridge);
         std::array::from_fn(|lane| prior[lane] + change[lane])

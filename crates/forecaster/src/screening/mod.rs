@@ -12,6 +12,7 @@ use std::ops::Range;
 use metrics::Sample;
 
 use self::adjusted::Adjusted;
+use crate::effects::Adjustment;
 use crate::history;
 
 /// The longest run of outliers is a season, within these bounds.
@@ -22,6 +23,8 @@ const NEIGHBOURS: usize = 3;
 const SHIFT_NEIGHBOURS: usize = 5;
 /// The share of a jump that puts the last value in doubt. It is tested once, and it weighs most.
 const LAST: f64 = 0.7;
+/// An outlier among counts is this many times what was expected, and a little more.
+const WILD_COUNT: f64 = 5.0;
 /// With more shifts than this, moving in steps is the nature of the series.
 const MAX_SHIFTS: usize = 2;
 
@@ -71,6 +74,29 @@ impl Screening {
         let shifts = found.shifts.iter_mut().map(|shift| &mut shift.at);
         outliers.chain(shifts).chain(&mut found.stopped).for_each(|at| *at += places.start);
         found
+    }
+
+    /// The same once effects are taken out, so that a holiday or a promotion is no outlier.
+    pub(crate) fn beside(
+        effects: &Adjustment,
+        series: &[f64],
+        places: Range<usize>,
+        season: usize,
+    ) -> Self {
+        let mut found = Self::new(&effects.remove(series), places.clone(), season);
+        found.stopped = stopped(&series[places.clone()], season).map(|at| at + places.start);
+        let floor = if history::is_never_negative(series) { 0.0 } else { f64::MIN };
+        for Outlier { at, value, expected } in &mut found.outliers {
+            (*value, *expected) = (series[*at], effects.restore(*expected, *at, *at).max(floor));
+        }
+        found
+    }
+
+    /// What holds of this in a count. Zeros and lots are its nature and its rate follows any shift, so
+    /// only a count far above all that is usual is odd.
+    pub(crate) fn of_count(mut self) -> Self {
+        self.outliers.retain(|own| own.value > WILD_COUNT * (own.expected + 2.0));
+        Self { shifts: Vec::new(), ..self }
     }
 
     fn scan(&mut self, raw: &[f64], mut series: Adjusted, season: usize) {
@@ -124,10 +150,11 @@ impl Screening {
         }
     }
 
-    /// `series` with each outlier replaced, and all of it at its latest level.
-    pub(crate) fn mend(&self, series: &[f64]) -> Vec<f64> {
+    /// `series` with each outlier replaced, its `effects` taken out, and all of it at its latest level.
+    pub(crate) fn mend(&self, series: &[f64], effects: &Adjustment) -> Vec<f64> {
         let mut mended = series.to_vec();
         self.outliers.iter().for_each(|outlier| mended[outlier.at] = outlier.expected);
+        let mut mended = effects.remove(&mended);
         for shift in &self.shifts {
             mended[..shift.at].iter_mut().for_each(|value| *value *= shift.factor);
         }

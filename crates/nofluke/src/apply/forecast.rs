@@ -1,15 +1,18 @@
 //! Running saved blends, each on its own series.
 
+use std::collections::BTreeSet;
+
 use dataset::{Grid, Series};
-use forecaster::Forecaster;
+use forecaster::{Forecaster, SeriesInput};
 use model_file::{Forecasters, SeriesModel};
 use rayon::prelude::*;
+use table_io::Inputs;
 
 use super::Options;
-use crate::forecast::{Prediction, Predictions, Screening, Steps, check_size};
+use crate::forecast::{Prediction, Predictions, Screening, Steps};
 use crate::job::Job;
 use crate::options::Level;
-use crate::{Error, Table, period};
+use crate::{Error, ErrorKind, Note, Table, forecast, holidays, inputs};
 
 /// Why a saved model gives one series no forecast.
 #[derive(Debug, thiserror::Error)]
@@ -26,21 +29,44 @@ enum Inapplicable {
     Values(#[from] forecaster::Error),
 }
 
+/// The inputs that any of the `saved` forecasters needs.
+pub(super) fn inputs(saved: &Forecasters) -> Inputs {
+    let names = saved.series.values().flat_map(|one| one.blend.inputs()).map(|(name, _)| name);
+    Inputs::Required(BTreeSet::from_iter(names).into_iter().map(String::from).collect())
+}
+
 pub(super) fn predict(
     saved: &Forecasters,
     (table, mut all): (&Table, Vec<Series>),
-    Options { horizon, levels, exclude, .. }: &Options,
+    Options { horizon, levels, exclude, holidays, .. }: &Options,
     job: &mut Job,
 ) -> Result<Predictions, Error> {
-    period::exclude(&mut all, exclude).map_err(|kind| table.error(kind))?;
-    let horizon = horizon.map_or(saved.horizon.into(), |own| own.0);
-    check_size(table, all.len(), horizon)?;
+    let days = holidays::read(holidays.as_ref())?;
+    if !days.is_empty() && !saved.series.values().any(|one| one.blend.has_listed_holidays()) {
+        let warning = "the model learned no effect of listed holidays, so these move nothing";
+        job.note(Note::Warning(warning.into()));
+    }
     let only = saved.series.values().next().filter(|_| saved.series.len() == 1 && all.len() == 1);
+    let model_of = |series: &Series| only.or(saved.series.get(&series.id));
+    let mut check = || {
+        inputs::exclude(&mut all, exclude)?;
+        holidays::require_days(&days, &all)?;
+        let horizon = forecast::horizon(*horizon, &all, saved.horizon.into())?;
+        for (series, model) in all.iter().filter_map(|series| Some((series, model_of(series)?))) {
+            let known = model.blend.inputs().into_iter().filter(|&(_, is_known)| is_known);
+            let known = known.filter_map(|(name, _)| SeriesInput::from(series).input(name));
+            inputs::require_future(series, known, horizon)?;
+        }
+        Ok(horizon)
+    };
+    let horizon = check().map_err(|kind: ErrorKind| table.error(kind))?;
     let run = |series: &Series| -> Result<_, Inapplicable> {
-        let model = only.or(saved.series.get(&series.id)).ok_or(Inapplicable::UnknownId)?;
-        let forecaster = Forecaster::new(model.blend.clone(), saved.shared.clone())?;
-        let (shift, values) = (shift(model, &forecaster, &series.grid)?, &series.values);
-        Ok((forecaster.forecast(values, shift, horizon)?, forecaster.predictions(values, shift)?))
+        let model = model_of(series).ok_or(Inapplicable::UnknownId)?;
+        let mut blend = model.blend.clone();
+        blend.list_holidays(&days);
+        let forecaster = Forecaster::new(blend, saved.shared.clone())?;
+        let (shift, series) = (shift(model, &forecaster, &series.grid)?, series.into());
+        Ok((forecaster.forecast(series, shift, horizon)?, forecaster.predictions(series, shift)?))
     };
     let predicted: Vec<_> = all.par_iter().map(run).collect();
 
@@ -62,7 +88,7 @@ pub(super) fn predict(
 
 /// How many steps after the fitted series this grid starts, which keeps a season in phase.
 fn shift(model: &SeriesModel, forecaster: &Forecaster, grid: &Grid) -> Result<isize, Inapplicable> {
-    let is_seasonal = forecaster.season().length > 1 || forecaster.has_yearly_cycle();
+    let is_seasonal = forecaster.counts_phases();
     let Some(([first, second], spacing)) = model.times.as_ref().zip(grid.spacing()) else {
         return Ok(0);
     };

@@ -4,6 +4,7 @@ mod forecast;
 
 use model_file::Model as Kind;
 pub use results::Applied;
+use table_io::Inputs;
 
 use crate::error::require;
 use crate::job::Job;
@@ -13,12 +14,15 @@ use crate::{Columns, Error, ErrorKind, Model, Monitor, Outcome, Table, concepts,
 /// How to run a model.
 #[derive(Debug, Clone)]
 pub struct Options {
-    /// The steps to forecast, or in an episode. By default, as when the model was fitted.
+    /// The steps to forecast, or in an episode. By default, as many as a forecaster's inputs reach
+    /// past the last value, or else as when the model was fitted.
     pub horizon: Option<Horizon>,
     /// The bands of a forecast.
     pub levels: Vec<Level>,
     /// Periods whose values a forecast treats as missing.
     pub exclude: Vec<Period>,
+    /// More dates for the holidays that a forecaster was fitted with.
+    pub holidays: Option<Table>,
     /// The columns to read. By default, those that the model was fitted with, if the table has
     /// them.
     pub columns: Columns,
@@ -30,6 +34,7 @@ impl Default for Options {
             horizon: None,
             levels: Level::USUAL.into(),
             exclude: Vec::new(),
+            holidays: None,
             columns: Columns::default(),
         }
     }
@@ -46,16 +51,18 @@ pub fn apply(
     let (column, time, id) = (model.column.clone(), model.time.clone(), model.id.clone());
     let usual = Some(table_io::Columns { column, time, id });
     require(
-        options.exclude.is_empty() || matches!(model.model, Kind::Forecast(_)),
-        "only a forecaster can leave out a period; leave out --exclude",
+        options.exclude.is_empty() && options.holidays.is_none()
+            || matches!(model.model, Kind::Forecast(_)),
+        "only a forecaster can leave out a period or take holidays; leave out --exclude and --holidays",
     )?;
     let applied = match &model.model {
         Kind::Forecast(saved) => {
-            let series = job.read_series(table, &options.columns, usual)?.series;
+            let series =
+                job.read_series(table, &options.columns, usual, forecast::inputs(saved))?.series;
             Applied::Forecast(forecast::predict(saved, (table, series), options, &mut job)?)
         }
         Kind::Stop(policy) => {
-            let series = job.read_series(table, &options.columns, usual)?.series;
+            let series = job.read_series(table, &options.columns, usual, Inputs::None)?.series;
             let choices = stop::apply(policy, series, options.horizon);
             Applied::Stop(choices.map_err(|why| table.error(why))?)
         }

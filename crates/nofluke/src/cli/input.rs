@@ -54,6 +54,12 @@ impl Input {
         self.format.table(&self.file)
     }
 
+    /// Another file, whose dates are in the same order.
+    pub(crate) fn beside(&self, file: &Path) -> Table {
+        let format = nofluke::Format { date_order: self.format.date_order, ..Default::default() };
+        Table::file(file).with_format(format)
+    }
+
     pub(crate) fn columns(&self) -> Columns {
         Columns { column: self.column.clone(), time: self.time.clone(), id: self.id.clone() }
     }

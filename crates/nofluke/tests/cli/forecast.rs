@@ -108,3 +108,67 @@ fn a_model_with_no_season_refuses_another_step_but_not_another_start() {
         "it is daily, but the model's series went 2024-01-01, 2024-01-08",
     );
 }
+
+/// Sixty weeks of days, with sales that double on promotion and fall to a tenth on these dates. The
+/// last `future` rows have no sales.
+fn shop(future: usize, closed: &[&str]) -> String {
+    let noise = walk_gen::Process::Independent { max: 9 }.series(840, &mut walk_gen::stream(0, 0));
+    let row = |at: usize| {
+        let date = (jiff::civil::date(2023, 1, 2) + jiff::Span::new().days(at as i64)).to_string();
+        let (promotion, share) = (at % 9 == 1, if closed.contains(&&*date) { 0.1 } else { 1.0 });
+        let sales = (95.0 + noise[at]) * f64::from(1 + u8::from(promotion)) * share;
+        let sales = if at + future < 420 { sales.to_string() } else { String::new() };
+        format!(
+            "{date},{sales},{},{}\n",
+            if promotion { "Leaflet" } else { "none" },
+            noise[420 + at]
+        )
+    };
+    format!("date,sales,promotion,idle\n{}", (0..420).map(row).collect::<String>())
+}
+
+/// Each step's value, to the nearest hundred.
+fn hundreds(found: &serde_json::Value) -> Vec<f64> {
+    let steps = found["series"][0]["forecast"].as_array().unwrap().iter();
+    steps.map(|step| (step["value"].as_f64().unwrap() / 100.0).round()).collect()
+}
+
+#[test]
+fn rows_past_the_last_value_give_the_inputs_and_the_horizon_to_a_fit_and_to_a_saved_model() {
+    let desk = Desk::new();
+    desk.write("shop.csv", shop(7, &[]));
+    let found = desk.json("forecast shop.csv --save m.nofluke");
+    assert_eq!(hundreds(&found), [1.0, 1.0, 2.0, 1.0, 1.0, 1.0, 1.0]);
+    let inputs = serde_json::json!([{"name": "promotion", "status": "used"}, {"name": "idle", "status": "dropped"}]);
+    assert_eq!(found["series"][0]["inputs"], inputs);
+    assert!(desk.stdout("forecast shop.csv").contains("Inputs dropped"));
+    assert_eq!(hundreds(&desk.json("forecast shop.csv --column sales --inputs none")), [1.0; 6]);
+    assert_eq!(
+        desk.json("apply m.nofluke shop.csv")["series"][0]["forecast"],
+        found["series"][0]["forecast"]
+    );
+
+    desk.write("plan.csv", shop(2, &[]).replace("2024-02-25,,none", "2024-02-25,,LEAFLET"));
+    assert_eq!(hundreds(&desk.json("apply m.nofluke plan.csv")), [1.0, 2.0]);
+    desk.write("gap.csv", shop(7, &[]).replace("2024-02-22,,none", "2024-02-22,,"));
+    let gap = r#"input "promotion" of series "sales" has no value at 2024-02-22"#;
+    desk.refuses("forecast gap.csv", gap);
+    desk.refuses("apply m.nofluke gap.csv", gap);
+    desk.refuses("forecast shop.csv --horizon 8", "has no value at 2024-02-26");
+    desk.write("bare.csv", shop(7, &[]).replace("promotion", "other"));
+    desk.refuses("apply m.nofluke bare.csv", r#""promotion""#);
+}
+
+#[test]
+fn listed_holidays_are_named_and_forecast_and_their_file_is_checked() {
+    let (desk, closed) = (Desk::new(), ["2023-04-10", "2023-08-15", "2024-02-23"]);
+    desk.write("shop.csv", shop(7, &closed)).write("days.csv", closed.join("\n"));
+    let found = desk.json("forecast shop.csv --holidays days.csv");
+    assert_eq!(hundreds(&found), [1.0, 1.0, 2.0, 1.0, 0.0, 1.0, 1.0]);
+    desk.write("named.csv", "Country;Day;Name\nFR;10.04.2023;Pâques\nFR;15.08.2023;Assomption\n");
+    assert!(desk.stdout("forecast shop.csv --holidays named.csv").contains("Assomption (-"));
+    desk.refuses("forecast shop.csv --holidays days.csv --output days.csv", "also an input");
+    desk.write("words.csv", "name\nEaster\n").write("sales.csv", sales(|_| true));
+    desk.refuses("forecast shop.csv --holidays words.csv", "words.csv: it has no column of dates");
+    desk.refuses("forecast sales.csv --holidays days.csv", "the series is monthly");
+}

@@ -1,11 +1,13 @@
 //! Forecasts: fitted, or made by a saved model.
 
+mod drivers;
 mod screening;
 mod steps;
 
 use std::sync::Arc;
 
 use dataset::Grid;
+pub use drivers::{Cycle, Drivers, Holiday, Input, InputStatus};
 pub use forecaster::{Baseline, Pattern, SeasonSource, Verdict};
 use forecaster::{Ensemble, Evidence, Forecaster, Part};
 use model_file::{Forecasters, Model, Saved, SeriesModel};
@@ -47,6 +49,9 @@ pub struct SeriesForecast {
     /// What would have misled the forecast.
     #[serde(flatten)]
     pub screening: Screening,
+    /// Its seasons, holidays and inputs.
+    #[serde(flatten)]
+    pub drivers: Drivers,
     /// The blend.
     #[serde(flatten, serialize_with = "described")]
     #[schemars(with = "Description")]
@@ -68,11 +73,11 @@ struct Description {
     rule: String,
     /// Its parts, heaviest first.
     parts: Vec<Part>,
-    /// The steps in a season, or 1 for none.
+    /// The steps in its chief season, or 1 for none.
     season: usize,
     season_source: SeasonSource,
-    /// Whether a smooth yearly cycle is taken out first.
-    yearly_cycle: bool,
+    /// Whether it is a count, whose forecast is a distribution on whole numbers.
+    counts: bool,
 }
 
 impl Forecasts {
@@ -97,7 +102,7 @@ impl SeriesForecast {
     /// The result for the series in this `place`, whose paths are drawn from `seed`.
     pub fn new(
         series: dataset::Series,
-        forecaster::Finding { model, forecast, evidence, patterns, backtest }: forecaster::Finding,
+        forecaster::Finding { model, forecast, drivers, evidence, patterns, backtest }: forecaster::Finding,
         levels: Arc<[f64]>,
         (seed, place): (u64, u64),
     ) -> Self {
@@ -109,6 +114,7 @@ impl SeriesForecast {
             baseline: evidence.best,
             patterns,
             screening: Screening::of(&forecast),
+            drivers: Drivers::new(drivers, &forecast.series, model.season().length),
             forecaster: model.into(),
             held_out: evidence,
             paths: Paths { steps: forecast.clone(), seed, place },
@@ -134,7 +140,7 @@ fn described<S: Serializer>(model: &Forecaster, serializer: S) -> Result<S::Ok, 
         parts,
         season: model.season().length,
         season_source: model.season().source,
-        yearly_cycle: model.has_yearly_cycle(),
+        counts: model.is_count(),
     };
     description.serialize(serializer)
 }

@@ -1,6 +1,7 @@
 //! A table's rows as series on a time grid.
 
 mod clues;
+mod days;
 mod deal;
 mod ending;
 mod gather;
@@ -17,6 +18,7 @@ mod track;
 mod when;
 
 use dataset::Series;
+pub use days::read_days;
 use deal::{Dealer, Dealt};
 use gather::Gatherer;
 use interner::Interner;

@@ -49,7 +49,7 @@ pub(super) fn regimes(series: &Series, model: &Forecaster) -> Option<Figure> {
     const INKS: [Ink; 7] =
         [Ink::Blue, Ink::Orange, Ink::Green, Ink::Red, Ink::Purple, Ink::Sky, Ink::Grey];
     let (regimes, first) =
-        (model.regimes(&series.values)?, series.values.len().saturating_sub(DETAIL));
+        (model.regimes(series.into())?, series.values.len().saturating_sub(DETAIL));
     let count = regimes.iter().fold(0.0, |most: f64, &regime| most.max(regime)) as usize + 1;
     let history = Panel::new("Regimes on the history", "Time", &series.id).line(
         "",

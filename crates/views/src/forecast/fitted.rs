@@ -2,7 +2,7 @@
 
 use forecaster::{Baseline, Scores, Verdict};
 use report::{Cell, Document, Rows, Table};
-use results::forecast::{Forecasts, SeriesForecast, rule};
+use results::forecast::{Drivers, Forecasts, InputStatus, SeriesForecast, rule};
 use wording::grouped;
 
 use super::{SHOWN_STEPS, amount, figures, next_value, prose, rows, table};
@@ -15,11 +15,20 @@ fn caveat(found: &Forecasts) -> &'static str {
 }
 
 fn add_verdict(found: &Forecasts, one: &SeriesForecast, page: &mut Document) {
-    let season = prose::season(&one.forecaster, one.forecast.series.values.len());
-    page.paragraph(format!("{} {season}{}", prose::verdict(one), caveat(found)));
-    if let Some(sentences) = prose::screening(&one.screening, &one.forecast) {
+    page.paragraph(format!("{} {}{}", prose::verdict(one), prose::season(one), caveat(found)));
+    for sentences in
+        [prose::drivers(one), prose::screening(&one.screening, &one.forecast)].into_iter().flatten()
+    {
         page.paragraph(sentences);
     }
+}
+
+fn holidays(one: &SeriesForecast) -> Table {
+    let mut table = Table::new("Holidays", ["day", "effect on each step"]);
+    for holiday in &one.drivers.holidays {
+        table.push(row![&*holiday.name, amount(&one.forecast, holiday.effect)]);
+    }
+    table
 }
 
 fn held_out(one: &SeriesForecast) -> Table {
@@ -41,7 +50,13 @@ fn add_rule(one: &SeriesForecast, page: &mut Document) {
         return;
     }
     let parts = one.forecaster.parts();
-    page.paragraph("The forecast is this weighted sum:").code(rule(&parts));
+    let Drivers { cycles, holidays, inputs, .. } = &one.drivers;
+    let is_bare = cycles.is_empty()
+        && holidays.is_empty()
+        && inputs.iter().all(|own| own.status == InputStatus::Dropped);
+    let lead =
+        if is_bare { "The forecast" } else { "Without the effects named above, the forecast" };
+    page.paragraph(format!("{lead} is this weighted sum:")).code(rule(&parts));
     if parts.iter().any(|part| !part.regimes.is_empty()) {
         page.paragraph(LEGEND);
     }
@@ -51,7 +66,11 @@ fn section(found: &Forecasts, one: &SeriesForecast, title: &str) -> Document {
     let (mut page, series) = (Document::new(title), &one.forecast.series);
     add_verdict(found, one, &mut page);
     page.figure(figures::fan(&one.forecast, &Vec::from_iter(one.paths.iter())));
-    page.table(table(&one.forecast, usize::MAX)).heading("The rule");
+    page.table(table(&one.forecast, usize::MAX));
+    if !one.drivers.holidays.is_empty() {
+        page.table(holidays(one));
+    }
+    page.heading("The rule");
     add_rule(one, &mut page);
     if let Some(figure) = figures::regimes(series, &one.forecaster) {
         page.figure(figure);
@@ -83,6 +102,9 @@ fn overview(found: &Forecasts, page: &mut Document, most: usize) {
             grouped(odd),
             grouped(series.filter(doubted).count()),
         ));
+    }
+    if let Some(sentences) = prose::drivers_of_many(&found.series) {
+        page.paragraph(sentences);
     }
     let columns = ["id", "verdict", "p", "season", "time", "value", "heaviest part"];
     let mut table = Table::new("The next value of each", columns);

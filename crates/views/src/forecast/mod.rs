@@ -14,7 +14,8 @@ const SHOWN_STEPS: usize = 12;
 /// A number in a series' units.
 fn amount(steps: &Steps, value: impl Into<Option<f64>>) -> Cell {
     let (value, spread) = (value.into(), steps.distribution.spread());
-    if spread > 0.0 { crate::amount(value, spread, 2) } else { Cell::exact(value) }
+    let is_whole = steps.distribution.is_count() && value.is_some_and(|value| value.fract() == 0.0);
+    if spread > 0.0 && !is_whole { crate::amount(value, spread, 2) } else { Cell::exact(value) }
 }
 
 /// The time and the value of the first step.

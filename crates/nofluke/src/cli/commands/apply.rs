@@ -18,7 +18,8 @@ use crate::search::Threads;
 pub(crate) struct Args {
     /// A file that --save wrote
     model: PathBuf,
-    /// The steps to forecast, or in an episode [default: as when the model was fitted]
+    /// The steps to forecast, or in an episode [default: as far as the inputs reach, or as when the
+    /// model was fitted]
     #[arg(long, value_name = "H")]
     horizon: Option<Horizon>,
     #[command(flatten)]
@@ -32,12 +33,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, quiet: bool) -> anyhow::Result<ExitCode> {
-    let destinations = args.outputs.open(&[&args.model, &args.input.file], None)?;
+    let read = [&*args.model, &args.input.file].into_iter().chain(args.shared.holidays.as_deref());
+    let destinations = args.outputs.open(&Vec::from_iter(read), None)?;
     let (model, table) = (Model::open(&args.model)?, args.input.table());
     let options = Options {
         horizon: args.horizon,
         levels: args.shared.level,
         exclude: args.shared.exclude,
+        holidays: args.shared.holidays.map(|path| args.input.beside(&path)),
         columns: args.input.columns(),
     };
     let outcome = args.threads.run(quiet, None, |monitor| {

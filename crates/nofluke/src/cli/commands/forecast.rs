@@ -15,12 +15,16 @@ use crate::search::Search;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  nofluke forecast sales.csv --horizon 12 --report sales.html")]
 pub(crate) struct Args {
-    /// How many steps to forecast; the paper's method also holds back this many [default: 6]
+    /// How many steps to forecast; the paper's method also holds back this many [default: as far as
+    /// the inputs reach, or 6]
     #[arg(long, value_name = "H")]
     horizon: Option<Horizon>,
     /// The steps in a season, or 1 for none [default: found from the dates or the data]
     #[arg(long, value_name = "M")]
     season: Option<Season>,
+    /// Columns that help to forecast, or "none" [default: those filled in past the last value]
+    #[arg(long, value_name = "NAMES")]
+    inputs: Option<String>,
     #[command(flatten)]
     shared: Shared,
     /// The forecaster to use
@@ -56,6 +60,9 @@ pub(super) struct Shared {
     /// Treat a period as missing, such as 2020-03..2020-06; may be repeated
     #[arg(long, value_name = "FROM..TO")]
     pub(super) exclude: Vec<Period>,
+    /// Dates that are holidays, with an optional name for each [default: found from the dates]
+    #[arg(long, value_name = "FILE.csv")]
+    pub(super) holidays: Option<PathBuf>,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -85,10 +92,14 @@ pub(crate) fn run(args: Args, quiet: bool) -> anyhow::Result<ExitCode> {
     let Paper { order, min_sd, min_eol, max_mae_ratio, tree } = args.paper;
     let tree = tree.as_deref().map(str::parse).transpose().context("--tree")?;
     let protocol = Protocol { order, min_sd, min_eol, max_mae_ratio, tree };
-    let destinations = args.outputs.open(&[&args.input.file], args.save.as_deref())?;
-    let (table, search) = (args.input.table(), args.search);
+    let read =
+        Vec::from_iter([&*args.input.file].into_iter().chain(args.shared.holidays.as_deref()));
+    let destinations = args.outputs.open(&read, args.save.as_deref())?;
+    let (table, search) = (args.input.table(), &args.search);
     let options = Options {
-        horizon: args.horizon.unwrap_or(Options::default().horizon),
+        horizon: args.horizon,
+        inputs: args.inputs,
+        holidays: args.shared.holidays.map(|path| args.input.beside(&path)),
         season: args.season,
         levels: args.shared.level,
         exclude: args.shared.exclude,
@@ -114,6 +125,9 @@ fn conflict(args: &Args) -> Option<&'static str> {
         }
         Method::Paper if args.save.is_some() || args.season > Season::new(1).ok() => Some(
             "the paper's tree sees no data, so it has no season and no model to save; leave out --method",
+        ),
+        Method::Paper if args.inputs.is_some() || args.shared.holidays.is_some() => Some(
+            "the paper's tree sees no data, so it takes no inputs or holidays; leave out --method",
         ),
         _ => None,
     }

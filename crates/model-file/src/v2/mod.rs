@@ -3,13 +3,16 @@
 //!
 //! The systems' own types are read and written under the same names, and a test holds them to it.
 
+mod regressions;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use self::regressions::{Direct, Effects};
 use crate::v1::{
-    self, Calibration, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, FeatureSet, Op,
-    Policy, Rule, Season, Seasonal, Step,
+    self, Case, Classical, Concept, Conjecture, Cycle, Domain, Ending, FeatureSet, Op, Policy,
+    Rule, Season, Seasonal, Step,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -40,9 +43,11 @@ struct SeriesModel {
 struct Blend {
     terms: Vec<Term>,
     seasonal: Option<Seasonal>,
-    scale_model: Option<Classical>,
+    scale_model: Option<Component>,
     calibration: Calibration,
+    doubt: Option<Vec<f64>>,
     season: Season,
+    effects: Option<Effects>,
     cycle: Option<Cycle>,
     origin: u32,
     fitted_values: u64,
@@ -50,6 +55,15 @@ struct Blend {
     exponent: i32,
     sizes: [f64; 2],
     screens: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Calibration {
+    scales: Vec<f64>,
+    tail: f64,
+    skew: f64,
+    slopes: [f64; 2],
+    phases: Vec<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +77,7 @@ enum Component {
     Classical(Classical),
     Own { machine: Machine, adjusted: bool },
     Shared { adjusted: bool },
+    Direct(Direct),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -179,11 +194,20 @@ impl From<v1::Forecaster> for Blend {
         let term = |(percent, component): (u8, Option<_>)| {
             Some(Term { percent, component: component.filter(|_| percent > 0)? })
         };
+        let v1::Calibration { scales, tail } = old.calibration;
         Self {
             terms: old.percents.into_iter().zip(components).filter_map(term).collect(),
-            scale_model: method(v1::SCALE_SLOT),
+            scale_model: method(v1::SCALE_SLOT).map(Component::Classical),
             seasonal: old.seasonal,
-            calibration: old.calibration,
+            calibration: Calibration {
+                scales,
+                tail,
+                skew: 0.0,
+                slopes: [0.0; 2],
+                phases: Vec::new(),
+            },
+            doubt: None,
+            effects: None,
             season: old.season,
             cycle: old.cycle,
             origin: old.origin,
