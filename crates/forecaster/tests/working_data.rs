@@ -146,6 +146,19 @@ fn an_input_with_no_future_speaks_for_as_many_steps_as_it_leads() {
 }
 
 #[test]
+fn a_flag_acts_on_a_weekday_that_it_has_never_marked_and_a_wild_cell_costs_no_input() {
+    let is_closed = |at: usize| at == 402 || at.is_multiple_of(13) && at % 7 != 402 % 7;
+    let (closed, mut heat) =
+        (Vec::from_iter((0..406).map(|at| f64::from(is_closed(at)))), noise(406, 1));
+    let truth = Vec::from_iter((0..406).map(|at| 200.0 - 100.0 * closed[at] + 20.0 * heat[at]));
+    heat[150] = -9999.0;
+    let series =
+        observed(&truth, 2.0, 400, DAILY, vec![input("closed", &closed), input("heat", &heat)]);
+    let (_, error) = error(&series, &truth);
+    assert!(error < 3.0, "{error}");
+}
+
+#[test]
 fn no_forecast_sees_a_later_value_whatever_the_inputs() {
     let (series, _) = load();
     let mut changed = series.clone();
@@ -253,6 +266,8 @@ fn listed_holidays_serve_a_short_history_and_a_later_list() {
     };
     let series = observed(&truth, 15.0, 180, DAILY, Vec::new());
     let found = fit_with(&series, &Settings { holidays: listed(&dates[..3]), ..settings(20) });
+    let whole = fit_with(&series, &Settings { holidays: listed(&dates), ..settings(20) });
+    assert!((whole.forecast.values[place(dates[3]) - 180] - 200.0).abs() < 50.0);
     let mut blend = found.model.blend().clone();
     blend.list_holidays(&listed(&dates[3..]));
     let later = Forecaster::new(blend, Ensemble::default())

@@ -90,13 +90,10 @@ fn settings(
     options: &Options,
     holidays: Vec<ListedDay>,
 ) -> Result<Settings, ErrorKind> {
-    inputs::exclude(all, &options.exclude)?;
+    inputs::prepare(all, &options.exclude)?;
     holidays::require_days(&holidays, all)?;
     let horizon = horizon(options.horizon, all, Settings::default().horizon)?;
-    for series in &*all {
-        let known = series.inputs.iter().filter(|own| SeriesInput::from(series).has_future(own));
-        inputs::require_future(series, known, horizon)?;
-    }
+    inputs::require_futures(all, horizon)?;
     let Search { seed, effort } = options.search;
     Ok(Settings { horizon, season: options.season.map(|own| own.0), holidays, effort, seed })
 }

@@ -129,5 +129,12 @@ fn strongest_first(
     let mut ranked =
         Vec::from_iter(sources.into_iter().take_while(|_| !monitor.is_overdue()).map(left));
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-    ranked.into_iter().map(|(_, source)| source).collect()
+    let mut sources = Vec::from_iter(ranked.into_iter().map(|(_, source)| source));
+    // Room for what weekdays add is found only after every input has its own.
+    let are_refinements =
+        Vec::from_iter(sources.iter().map(|own| sources.iter().any(|other| own.refines(other))));
+    let mut are_refinements = are_refinements.into_iter();
+    let refinements =
+        Vec::from_iter(sources.extract_if(.., |_| are_refinements.next() == Some(true)));
+    sources.into_iter().chain(refinements).collect()
 }

@@ -13,6 +13,11 @@ use crate::calendar::{self, SATURDAY};
 const KNOTS: [f64; 3] = [0.15, 0.5, 0.85];
 /// How far outside its range an input still acts, as a share of that range.
 const MARGIN: f64 = 0.25;
+/// A cell is wild if it lies this many times the range of the rest outside that range.
+const WILD: f64 = 3.0;
+/// The size of a weekday's column beside the input's own. It is small, so that what the weekdays have
+/// in common goes to the input's own, and serves a weekday on which the input has never moved.
+const BY_DAY: f32 = 0.2;
 /// The most labels, besides the commonest, that have an effect of their own.
 const MAX_LABELS: usize = 12;
 /// The same for an input whose future is not known, where each has its own delay.
@@ -73,8 +78,7 @@ pub(super) struct Units {
 impl Units {
     /// Absent if the input never changes.
     fn of(sample: &Sample) -> Option<Self> {
-        let (centre, [low, high]) =
-            (sample.quantile(0.5)?, metrics::range(sample.values().to_vec()));
+        let (centre, [low, high]) = (sample.quantile(0.5)?, tame_range(sample.values()));
         let distances = Vec::from_iter(sample.values().iter().map(|value| value - centre));
         // A flag is set on few rows, which must still be able to give it a shape through the day.
         let is_flag = sample.values().iter().all(|value| [low, high].contains(value));
@@ -96,6 +100,16 @@ impl Units {
     fn column(&self, input: &Input, window: &Window) -> Vec<f32> {
         carried(input, window, 0.0, |value| self.read(value) as f32)
     }
+}
+
+/// The range of sorted `values`, without the wild ones, such as a −999 that stands for a gap.
+fn tame_range(values: &[f64]) -> [f64; 2] {
+    let trimmed = (values.len() / 100 + 1).min((values.len() - 1) / 2);
+    let [low, high] = [values[trimmed], values[values.len() - 1 - trimmed]];
+    let reach = if low < high { WILD * (high - low) } else { f64::INFINITY };
+    metrics::range(
+        values.iter().copied().filter(|value| (low - reach..=high + reach).contains(value)),
+    )
 }
 
 fn carried<T: Copy>(input: &Input, window: &Window, start: T, read: impl Fn(f64) -> T) -> Vec<T> {
@@ -159,7 +173,8 @@ impl Encoded {
                 let column = delayed(&units.column(input, window), *delay);
                 let weekdays = window.calendar.by_day(calendar::weekday);
                 let on = |days: std::ops::Range<usize>| {
-                    let keep = |(own, day): (&f32, _)| if days.contains(day) { *own } else { 0.0 };
+                    let keep =
+                        |(own, day): (&f32, _)| if days.contains(day) { BY_DAY * own } else { 0.0 };
                     column.iter().zip(&weekdays).map(keep).collect()
                 };
                 let each = (0..7).filter(|_| !weekends).map(|day| on(day..day + 1));

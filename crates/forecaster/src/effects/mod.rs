@@ -28,6 +28,9 @@ use crate::holidays::{Holidays, Rule};
 use crate::link::Link;
 use crate::{Cycle, Drivers, Error, Holiday, SeriesInput};
 
+/// A holiday's effect rests on a few days, and is taken to be off by this share.
+const HOLIDAY_DOUBT: f64 = 0.15;
+
 /// A regression of a series on its inputs and its calendar.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Effects {
@@ -90,6 +93,8 @@ pub(crate) struct Adjustment {
     first: usize,
     /// The sum at each place, but for leading inputs. Empty if there are no effects.
     amounts: Vec<f32>,
+    /// The part of that which holidays give, if there are any.
+    holidays: Vec<f32>,
     leading: Vec<Leading>,
 }
 
@@ -117,7 +122,13 @@ impl Effects {
     /// Their amounts at `places` of `series`, which [`check`](Self::check) has passed.
     pub(crate) fn at(&self, series: SeriesInput, places: Range<usize>) -> Adjustment {
         let (link, first) = (self.link, places.start);
-        let mut all = Adjustment { link, first, amounts: Vec::new(), leading: Vec::new() };
+        let mut all = Adjustment {
+            link,
+            first,
+            amounts: Vec::new(),
+            holidays: Vec::new(),
+            leading: Vec::new(),
+        };
         if self.is_empty() {
             return all;
         }
@@ -138,9 +149,14 @@ impl Effects {
                 all.leading.push(Leading { departures, slopes, delay, persistence, deviation });
                 continue;
             }
+            let mut own = vec![0.0; all.amounts.len()];
             for (at, column) in source.columns(&window).iter().enumerate() {
-                let cells = all.amounts.iter_mut().zip(column).zip(slopes(at));
+                let cells = own.iter_mut().zip(column).zip(slopes(at));
                 cells.for_each(|((sum, cell), slope)| *sum += cell * slope);
+            }
+            all.amounts.iter_mut().zip(&own).for_each(|(sum, own)| *sum += own);
+            if matches!(source, Source::Holidays { .. }) {
+                all.holidays = own;
             }
         }
         all
@@ -266,8 +282,13 @@ impl Effects {
 }
 
 impl Adjustment {
-    pub(crate) const NONE: Self =
-        Self { link: Link::IDENTITY, first: 0, amounts: Vec::new(), leading: Vec::new() };
+    pub(crate) const NONE: Self = Self {
+        link: Link::IDENTITY,
+        first: 0,
+        amounts: Vec::new(),
+        holidays: Vec::new(),
+        leading: Vec::new(),
+    };
 
     /// The values of a series, without their effects at its places.
     pub(crate) fn remove(&self, values: &[f64]) -> Vec<f64> {
@@ -283,15 +304,17 @@ impl Adjustment {
         self.link.restore(value, self.amount(at - self.first, known - self.first))
     }
 
-    /// The standard deviation that the unknown future of leading inputs gives that.
+    /// The standard deviation that holidays, and the unknown future of leading inputs, give that.
     pub(crate) fn doubt(&self, value: f64, at: usize, known: usize) -> f64 {
         let variance = |Leading { slopes, delay, persistence, deviation, .. }: &Leading| {
             let unknown = (at + 1 - known).saturating_sub(*delay) as f64;
             let size = f64::from(slopes[at - self.first]) * deviation;
             size * size * (1.0 - libm::pow(*persistence, 2.0 * unknown))
         };
-        let (value, deviation) =
-            (self.restore(value, at, known), self.leading.iter().map(variance).sum::<f64>().sqrt());
+        let holiday =
+            HOLIDAY_DOUBT * f64::from(self.holidays.get(at - self.first).copied().unwrap_or(0.0));
+        let deviation = (holiday * holiday + self.leading.iter().map(variance).sum::<f64>()).sqrt();
+        let value = self.restore(value, at, known);
         (self.link.restore(value, deviation) - self.link.restore(value, -deviation)) / 2.0
     }
 

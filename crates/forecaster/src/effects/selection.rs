@@ -10,6 +10,15 @@ use crate::ridge::{self, Ridge};
 /// The stretches of time that are each left out in turn.
 pub(super) const STRETCHES: usize = 4;
 
+/// Columns that stay or go together.
+pub(super) struct Group {
+    pub(super) columns: Range<usize>,
+    /// The squared error that they must save.
+    pub(super) bar: f64,
+    /// The place of a group without which they cannot stay.
+    pub(super) refines: Option<usize>,
+}
+
 /// Cross-validation on sums of products alone.
 pub(super) struct Validation {
     /// For each stretch, the equations of each block without it, and within it.
@@ -30,30 +39,29 @@ impl Validation {
         Self { splits: stretches.iter().enumerate().map(split).collect(), ridge }
     }
 
-    /// Which of these `groups` of columns to keep. They are tried without, the least useful alone
-    /// first, so that of two that say the same the better stays. Each has its bar: the
-    /// squared error that it must save.
-    pub(super) fn choose(
-        &self,
-        groups: &[Range<usize>],
-        bars: &[f64],
-        monitor: &Monitor,
-    ) -> Vec<bool> {
+    /// Which of these `groups` to keep. Each is tried without, the least useful alone first, so that
+    /// of two that say the same the better stays. One that refines another comes before those.
+    pub(super) fn choose(&self, groups: &[Group], monitor: &Monitor) -> Vec<bool> {
         let in_time = |_: &usize| !monitor.is_overdue();
         let error = |kept: &[bool]| {
-            let columns = groups.iter().zip(kept).filter(|pair| *pair.1);
-            self.error(&Vec::from_iter(columns.flat_map(|pair| pair.0.clone())))
+            let groups = groups.iter().zip(kept).filter(|own| *own.1);
+            self.error(&Vec::from_iter(groups.flat_map(|own| own.0.columns.clone())))
         };
-        let alone = |at: usize| (self.error(&Vec::from_iter(groups[at].clone())), at);
+        let alone = |at: usize| match groups[at].refines {
+            Some(_) => (f64::MAX, at),
+            None => (self.error(&Vec::from_iter(groups[at].columns.clone())), at),
+        };
         let mut order = Vec::from_iter((0..groups.len()).take_while(in_time).map(alone));
         order.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut kept = vec![true; groups.len()];
         let mut with = error(&kept);
         for at in order.into_iter().map(|own| own.1).take_while(in_time) {
-            kept[at] = false;
-            match error(&kept) {
-                without if without > with + bars[at] => kept[at] = true,
-                without => with = without,
+            let stays =
+                |other: usize| kept[other] && other != at && groups[other].refines != Some(at);
+            let rest = Vec::from_iter((0..groups.len()).map(stays));
+            let without = error(&rest);
+            if without <= with + groups[at].bar {
+                (kept, with) = (rest, without);
             }
         }
         kept

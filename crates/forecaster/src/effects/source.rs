@@ -108,6 +108,14 @@ impl Source {
         if let Self::Input(input) = self { Some(&input.name) } else { None }
     }
 
+    /// Whether it is what some weekdays add to the effect of `other`.
+    pub(super) fn refines(&self, other: &Self) -> bool {
+        let is_by_day = |own: &Self| {
+            matches!(own, Self::Input(Encoded { encoding: Encoding::ByDay { .. }, .. }))
+        };
+        is_by_day(self) && !is_by_day(other) && self.input() == other.input()
+    }
+
     pub(super) fn needs_dates(&self) -> bool {
         !matches!(self, Self::Input(own) if !matches!(own.encoding, Encoding::ByDay { .. }))
     }

@@ -6,7 +6,7 @@ use control::Monitor;
 
 use super::design::{COARSE_BLOCKS, Design};
 use super::draft::{Draft, RIDGE};
-use super::selection::{STRETCHES, Validation};
+use super::selection::{Group, STRETCHES, Validation};
 use super::source::{FREE, Source};
 use super::{Term, Window};
 use crate::ridge::Ridge;
@@ -96,19 +96,15 @@ fn helpful(
         |at: usize| design.equations(at * count / STRETCHES..(at + 1) * count / STRETCHES, blocks);
     let validation = Validation::new(&Vec::from_iter((0..STRETCHES).map(stretch)), ridge);
     let noise = variance(&design, residuals) * if is_count { COUNT_BAR } else { 1.0 };
-    let (groups, bars) =
-        (groups(&sources), Vec::from_iter(sources.iter().map(|own| own.bar() * noise)));
-    let is_kept = validation.choose(&groups, &bars, monitor);
-    sources.into_iter().zip(groups).zip(is_kept).filter(|own| own.1).map(|own| own.0).collect()
-}
-
-/// The columns of each source.
-fn groups(sources: &[Source]) -> Vec<Range<usize>> {
-    let next = |end: &mut usize, source: &Source| {
+    let group = |end: &mut usize, source: &Source| {
         *end += source.width();
-        Some(*end - source.width()..*end)
+        let refines = sources.iter().position(|other| source.refines(other));
+        Some(Group { columns: *end - source.width()..*end, bar: source.bar() * noise, refines })
     };
-    sources.iter().scan(0, next).collect()
+    let groups = Vec::from_iter(sources.iter().scan(0, group));
+    let is_kept = validation.choose(&groups, monitor);
+    let all = sources.into_iter().zip(groups.into_iter().map(|group| group.columns));
+    all.zip(is_kept).filter(|own| own.1).map(|own| own.0).collect()
 }
 
 /// Adds coefficients for these `columns` to each block. One set serves them all.

@@ -53,18 +53,19 @@ struct Holiday {
     size: f64,
 }
 
-/// One rule for each name among `listed`.
+/// One rule for each name among `listed`, in any letter case.
 pub(crate) fn rules(listed: &[ListedDay]) -> Vec<Rule> {
-    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    let mut by_name = BTreeMap::new();
     for ListedDay { date, name } in listed {
-        by_name.entry(name.clone()).or_default().push(calendar::day(*date));
+        let (_, days) = by_name.entry(name.to_lowercase()).or_insert((name.clone(), Vec::new()));
+        days.push(calendar::day(*date));
     }
     let rule = |(name, mut days): (_, Vec<_>)| {
         days.sort_unstable();
         days.dedup();
         Rule { anchor: Anchor::Listed { name, days }, offset: 0 }
     };
-    by_name.into_iter().map(rule).collect()
+    by_name.into_values().map(rule).collect()
 }
 
 impl Holidays {
@@ -113,7 +114,7 @@ impl Holidays {
             let mut is_known = false;
             for holiday in &mut self.each {
                 if let Anchor::Listed { name: own, days } = &mut holiday.rule.anchor
-                    && own == name
+                    && own.to_lowercase() == name.to_lowercase()
                 {
                     days.extend(more);
                     is_known = true;

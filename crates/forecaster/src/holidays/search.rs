@@ -182,7 +182,7 @@ impl<'a> Search<'a> {
             size + pull / total
         };
         let precision: f64 = seen.iter().map(|(.., deviation)| 1.0 / (deviation * deviation)).sum();
-        ((0..20).fold(start, step), 1.0 / precision)
+        ((0..20).fold(start, step), 1.0 / precision.max(f64::MIN_POSITIVE))
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) fn predict(
     let only = saved.series.values().next().filter(|_| saved.series.len() == 1 && all.len() == 1);
     let model_of = |series: &Series| only.or(saved.series.get(&series.id));
     let mut check = || {
-        inputs::exclude(&mut all, exclude)?;
+        inputs::prepare(&mut all, exclude)?;
         holidays::require_days(&days, &all)?;
         let horizon = forecast::horizon(*horizon, &all, saved.horizon.into())?;
         for (series, model) in all.iter().filter_map(|series| Some((series, model_of(series)?))) {

@@ -172,3 +172,23 @@ fn listed_holidays_are_named_and_forecast_and_their_file_is_checked() {
     desk.refuses("forecast shop.csv --holidays words.csv", "words.csv: it has no column of dates");
     desk.refuses("forecast sales.csv --holidays days.csv", "the series is monthly");
 }
+
+#[test]
+fn a_flag_may_be_one_or_blank_and_no_series_may_lack_the_future_that_the_others_have() {
+    let desk = Desk::new();
+    desk.write("flag.csv", shop(7, &[]).replace("Leaflet", "1").replace("none", ""));
+    assert_eq!(
+        hundreds(&desk.json("forecast flag.csv --column sales")),
+        [1.0, 1.0, 2.0, 1.0, 1.0, 1.0, 1.0]
+    );
+    let table = shop(7, &[]);
+    let rows = |(id, count): (&str, _)| {
+        String::from_iter(table.lines().skip(1).take(count).map(|row| format!("{id},{row}\n")))
+    };
+    let rows = [("a", 420), ("b", 420), ("c", 413)].map(rows).concat();
+    desk.write("shops.csv", format!("id,date,sales,promotion,idle\n{rows}"));
+    desk.refuses(
+        "forecast shops.csv --column sales",
+        r#"of series "c" has no value at 2024-02-19"#,
+    );
+}
