@@ -279,6 +279,21 @@ fn listed_holidays_serve_a_short_history_and_a_later_list() {
 }
 
 #[test]
+fn a_closure_that_has_come_only_at_weekends_is_one_on_a_weekday_too() {
+    let dates = [2021, 2022, 2023].map(|year| date(year, 12, 25));
+    let usual = |at: usize| [100.0, 100.0, 100.0, 100.0, 120.0, 150.0, 0.0][at % 7];
+    let value = |(at, draw): (usize, f64)| match at < place(date(2021, 1, 1)) {
+        true => f64::NAN,
+        false => usual(at) * (1.0 + 0.02 * draw) * f64::from(!dates.contains(&day(at))),
+    };
+    let values = noise(place(dates[2]), 0).into_iter().enumerate().map(value).collect();
+    let series = Series { id: String::new(), values, grid: DAILY, inputs: Vec::new() };
+    let holidays = dates.map(|date| ListedDay { date, name: "Christmas".into() }).into();
+    let forecast = fit_with(&series, &Settings { holidays, ..settings(2) }).forecast;
+    assert!(forecast.values[0] < 10.0 && forecast.values[1] > 90.0, "{forecast:?}");
+}
+
+#[test]
 fn a_holiday_that_is_lost_in_each_series_is_found_in_all_together() {
     let series = |index| {
         let value = |(at, draw): (usize, f64)| {

@@ -25,10 +25,11 @@ pub(crate) fn prepare(all: &mut [Series], periods: &[Period]) -> Result<(), Erro
     Ok(())
 }
 
-/// A column that holds one number and many blanks is a flag, whose blanks are zeros.
+/// A column whose past holds one number and many blanks is a flag, whose blanks are zeros.
 fn fill_flags(all: &mut [Series]) {
     for at in 0..all.first().map_or(0, |series| series.inputs.len()) {
-        let cells = || all.iter().flat_map(|series| &series.inputs[at].values).copied();
+        let pasts = all.iter().map(|own| &own.inputs[at].values[..SeriesInput::from(own).end()]);
+        let cells = || pasts.clone().flatten().copied();
         let ([least, most], blanks) =
             (metrics::range(cells()), cells().filter(|cell| cell.is_nan()).count());
         if least == most && 10 * blanks > cells().count() && all[0].inputs[at].labels.is_empty() {

@@ -4,20 +4,22 @@
 //! Here each range of steps has its own, and in a series of several steps a day so has each part of
 //! the day.
 
+mod examples;
 mod levels;
 mod rates;
 
 use std::ops::RangeInclusive;
 
-use numerics::{Matrix, dot_padded};
+use numerics::dot_padded;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::examples::{Examples, Shape};
 use self::levels::Levels;
 use self::rates::Rates;
 use crate::history::History;
 use crate::link::Link;
-use crate::ridge::{self, Ridge};
+use crate::ridge::Ridge;
 
 // These were chosen on electricity prices, bicycle hires, a transformer's load and sales of parts.
 
@@ -28,16 +30,10 @@ const MIN_CYCLES: usize = 6;
 const MAX_ROWS: usize = 12_000;
 /// The parts of a day that have coefficients of their own.
 const BLOCKS: usize = 6;
-/// The age, in days or in longer steps, at which a row counts half.
-const HALF_WEIGHT: usize = 365;
-/// What is added to a rate to give the variance by which its row is weighed.
-const LEAST_VARIANCE: f32 = 0.2;
 /// In rows: for a measured series alone, for a count alone, and about the prior of many series.
 const RIDGE: Ridge = Ridge { overall: 50.0, block: 100.0 };
 const RATE_RIDGE: Ridge = Ridge { overall: 15.0, ..RIDGE };
 const POOLED_RIDGE: Ridge = Ridge { overall: 300.0, block: 300.0 };
-/// The knee of each round of Huber's weights, in mean residuals.
-const KNEES: [f32; 2] = [2.0, 0.7];
 
 /// The features, padded, and then the response.
 const WIDTH: usize = 24;
@@ -117,98 +113,6 @@ impl Trace {
     }
 }
 
-/// The rows for one range of steps.
-struct Examples {
-    rows: Matrix,
-    /// Each row's weight and block.
-    labels: Vec<(f32, usize)>,
-}
-
-impl Examples {
-    /// Adds up to `most` of the latest values of `trace`, each as seen from one of `steps` before.
-    fn extend(
-        &mut self,
-        trace: &Trace,
-        history: &History,
-        steps: RangeInclusive<usize>,
-        shape: Shape,
-    ) {
-        let (first, end) = (self.labels.len(), trace.seen);
-        let earliest = match &trace.features {
-            Features::Levels(levels) => levels.first_origin() + 3,
-            Features::Rates(_) => 3,
-        };
-        let half_life =
-            (HALF_WEIGHT * history.week.map_or(1, |week| week.steps_a_day)).min(end) as f32;
-        let (mut noise, width) = (0.0, steps.end() + 1 - steps.start());
-        for target in end.saturating_sub(shape.rows)..end {
-            // Every step meets every phase, whatever the season.
-            let step = steps.start()
-                + ((target as u64).wrapping_mul(0x9e37_79b9) as u32 >> 8) as usize % width;
-            let Some(origin) = target.checked_sub(step).filter(|&origin| origin >= earliest) else {
-                continue;
-            };
-            if !history.observed[origin] || !history.observed[target] {
-                continue;
-            }
-            let row: &mut Row =
-                self.rows.row_mut(self.labels.len()).try_into().expect("it is that wide");
-            let (response, variance) = match &trace.features {
-                Features::Levels(own) => (own.value(target) - own.read(origin, step, row), 1.0),
-                Features::Rates(own) => {
-                    let rate = own.read(origin, step, row);
-                    (own.value(target) - rate, rate as f32 + LEAST_VARIANCE)
-                }
-            };
-            row[WIDTH - 1] = response as f32;
-            noise += f64::from(row[..levels::NOISY].iter().map(|cell| cell.abs()).sum::<f32>());
-            let recency = half_life / (half_life + (end - target) as f32);
-            self.labels.push((recency / variance, trace.block(target, shape.blocks)));
-        }
-        // Each series counts alike, whatever its units and its noise.
-        let deviation = 1.25 * noise / (levels::NOISY * (self.labels.len() - first)) as f64;
-        let variance = match trace.features {
-            Features::Levels(_) => (deviation * deviation).max(1e-12),
-            Features::Rates(_) => crate::counts::dispersion(&history.values[..end], history.season),
-        };
-        self.labels[first..].iter_mut().for_each(|label| label.0 /= variance as f32);
-    }
-
-    /// The coefficients of each block. Counts keep least squares, for their mean.
-    fn solve(&self, prior: &Row, ridge: Ridge, blocks: usize, is_robust: bool) -> Vec<Row> {
-        let (prior, mut fits) = (prior.map(f64::from), vec![*prior; blocks]);
-        for knee in if is_robust { &KNEES[..] } else { &[f32::INFINITY] } {
-            let residual = |(at, &(weight, block)): (usize, &(f32, usize))| {
-                let row = self.rows.row(at);
-                (row[WIDTH - 1] - dot_padded(row, &fits[block])).abs() * weight.sqrt()
-            };
-            let residuals = Vec::from_iter(self.labels.iter().enumerate().map(residual));
-            let total: f64 = residuals.iter().map(|&own| f64::from(own)).sum();
-            let knee = knee * (total / residuals.len() as f64).max(1e-20) as f32;
-            let equations = |block| {
-                let rows = self.labels.iter().zip(&residuals).enumerate();
-                let rows = rows.filter(|(_, (label, _))| label.1 == block);
-                self.rows.equations(
-                    rows.map(|(at, (label, &own))| (at, label.0 * ridge::huber(own, knee))),
-                )
-            };
-            let solved =
-                ridge.solve(&Vec::from_iter((0..blocks).map(equations)), &prior[..WIDTH - 1]);
-            let padded =
-                |fit: &Vec<f64>| std::array::from_fn(|at| fit.get(at).map_or(0.0, |&c| c as f32));
-            fits = solved.iter().map(padded).collect();
-        }
-        fits
-    }
-}
-
-/// How many rows a series gives, and in how many blocks.
-#[derive(Clone, Copy)]
-struct Shape {
-    rows: usize,
-    blocks: usize,
-}
-
 impl Direct {
     /// The regression of the first `end` values on `link`, for up to `steps` ahead. It starts from
     /// the one that many series `share`, which also serves a short series of counts. A short measured
@@ -253,9 +157,8 @@ impl Direct {
         prior: Option<&Self>,
     ) -> Self {
         let ranges = Vec::from_iter(ranges().take_while(|range| *range.start() <= steps));
-        let empty =
-            || Examples { rows: Matrix::new(series.len() * shape.rows, WIDTH), labels: Vec::new() };
-        let mut examples = Vec::from_iter(ranges.iter().map(|_| empty()));
+        let mut examples =
+            Vec::from_iter(ranges.iter().map(|_| Examples::new(series.len() * shape.rows)));
         for &(history, end, link) in series {
             let mut trace = Trace::new(link, history);
             history.values[..end].iter().for_each(|&value| trace.observe(value));
@@ -277,8 +180,7 @@ impl Direct {
         };
         let mut coefficients: Vec<_> = examples.par_iter().enumerate().map(solve).collect();
         // Steps that are too far to have been seen carry on from the last that was.
-        coefficients
-            .truncate(examples.iter().take_while(|own| !own.labels.is_empty()).count().max(1));
+        coefficients.truncate(examples.iter().take_while(|own| !own.is_empty()).count().max(1));
         Self { link, coefficients }
     }
 

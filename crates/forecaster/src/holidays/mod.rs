@@ -177,8 +177,9 @@ impl Holidays {
     /// so a Sunday that is already quiet falls less.
     fn on(&self, day: Day, size: f64) -> f64 {
         let [least, most] = metrics::range(self.weekdays);
-        let levelling = (size.abs() / (most - least).max(f64::MIN_POSITIVE)).min(1.0);
         let gap = self.weekdays[calendar::weekday(day)];
+        let whole = if gap < 0.0 { -least } else { most - least };
+        let levelling = (size.abs() / whole.max(f64::MIN_POSITIVE)).min(1.0);
         // A rise on a quiet day is not made greater by it.
         size - if size < 0.0 || gap > 0.0 { levelling * gap } else { 0.0 }
     }

@@ -19,6 +19,9 @@ const CONSISTENT: f64 = 0.25;
 const MAX_HOLIDAYS: usize = 60;
 /// The latest occurrences that give a holiday its size.
 const LATEST: usize = 8;
+/// The rounds of reweighting for a size. A day that was closed anyway agrees with every size, and slows
+/// each round to about one deviation.
+const ROUNDS: usize = 300;
 /// The standard errors by which a move off the weekend must show.
 const MOVE_BAR: f64 = 3.0;
 
@@ -182,7 +185,7 @@ impl<'a> Search<'a> {
             size + pull / total
         };
         let precision: f64 = seen.iter().map(|(.., deviation)| 1.0 / (deviation * deviation)).sum();
-        ((0..20).fold(start, step), 1.0 / precision.max(f64::MIN_POSITIVE))
+        ((0..ROUNDS).fold(start, step), 1.0 / precision.max(f64::MIN_POSITIVE))
     }
 }
 

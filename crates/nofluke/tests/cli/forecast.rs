@@ -142,7 +142,8 @@ fn rows_past_the_last_value_give_the_inputs_and_the_horizon_to_a_fit_and_to_a_sa
     let inputs = serde_json::json!([{"name": "promotion", "status": "used"}, {"name": "idle", "status": "dropped"}]);
     assert_eq!(found["series"][0]["inputs"], inputs);
     assert!(desk.stdout("forecast shop.csv").contains("Inputs dropped"));
-    assert_eq!(hundreds(&desk.json("forecast shop.csv --column sales --inputs none")), [1.0; 6]);
+    let bare = desk.json("forecast shop.csv --column sales --inputs none");
+    assert_eq!((hundreds(&bare).len(), &bare["series"][0]["inputs"]), (6, &serde_json::json!([])));
     assert_eq!(
         desk.json("apply m.nofluke shop.csv")["series"][0]["forecast"],
         found["series"][0]["forecast"]
@@ -166,7 +167,8 @@ fn listed_holidays_are_named_and_forecast_and_their_file_is_checked() {
     let found = desk.json("forecast shop.csv --holidays days.csv");
     assert_eq!(hundreds(&found), [1.0, 1.0, 2.0, 1.0, 0.0, 1.0, 1.0]);
     desk.write("named.csv", "Country;Day;Name\nFR;10.04.2023;Pâques\nFR;15.08.2023;Assomption\n");
-    assert!(desk.stdout("forecast shop.csv --holidays named.csv").contains("Assomption (-"));
+    let named = desk.json("forecast shop.csv --holidays named.csv")["series"][0]["holidays"].take();
+    assert!(named.to_string().contains(r#""Assomption","effect":-"#), "{named}");
     desk.refuses("forecast shop.csv --holidays days.csv --output days.csv", "also an input");
     desk.write("words.csv", "name\nEaster\n").write("sales.csv", sales(|_| true));
     desk.refuses("forecast shop.csv --holidays words.csv", "words.csv: it has no column of dates");
