@@ -67,6 +67,14 @@ impl Source {
         }
     }
 
+    /// The coefficient of each column before the regression: none, or what keeps the size that the
+    /// holidays were found with, since too few rows may bear on them to undo a ridge.
+    pub(super) fn prior(&self) -> impl Iterator<Item = f64> + use<> {
+        let own =
+            if let Self::Holidays { scale, .. } = self { scale / f64::from(FREE) } else { 0.0 };
+        std::iter::repeat_n(own, self.width())
+    }
+
     /// How many columns it has.
     pub(super) fn width(&self) -> usize {
         match self {

@@ -32,8 +32,9 @@ pub(super) fn fit(
     monitor: &Monitor,
 ) -> Vec<Term> {
     let mut design = draft.design(&sources, window);
+    let prior = Vec::from_iter(sources.iter().flat_map(Source::prior));
     let residuals =
-        design.residuals(0, &RIDGE.times(0.3).solve_about_zero(&design.coarse_equations()));
+        design.residuals(0, &RIDGE.times(0.3).solve(&design.coarse_equations(), &prior));
     let unexplained = unexplained(&design, &residuals);
     let ridge = RIDGE.times(unexplained);
     let kept = helpful(sources, design.clone(), &residuals, ridge, is_count, monitor);
@@ -48,7 +49,8 @@ pub(super) fn fit(
         design.equations(0..count, window.blocks).iter().map(|own| own.select(&columns)),
     );
     let mut blocks = vec![vec![0.0; design.regressors]; window.blocks];
-    add(&mut blocks, &columns, &ridge.solve_about_zero(&whole));
+    let prior = Vec::from_iter(columns.iter().map(|&column| prior[column]));
+    add(&mut blocks, &columns, &ridge.solve(&whole, &prior));
     let inputs = kept.iter().filter(|(source, _)| source.input().is_some());
     let inputs = Vec::from_iter(inputs.flat_map(|(_, group)| group.clone()));
     if !inputs.is_empty() {

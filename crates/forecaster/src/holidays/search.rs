@@ -19,9 +19,8 @@ const CONSISTENT: f64 = 0.25;
 const MAX_HOLIDAYS: usize = 60;
 /// The latest occurrences that give a holiday its size.
 const LATEST: usize = 8;
-/// The rounds of reweighting for a size. A day that was closed anyway agrees with every size, and slows
-/// each round to about one deviation.
-const ROUNDS: usize = 300;
+/// The rounds of reweighting for a size.
+const ROUNDS: usize = 30;
 /// The standard errors by which a move off the weekend must show.
 const MOVE_BAR: f64 = 3.0;
 
@@ -174,13 +173,19 @@ impl<'a> Search<'a> {
         let read =
             |&day: &Day| Some((day, self.residuals.get(day)?, self.residuals.deviation(day)));
         let seen = Vec::from_iter(days.iter().rev().filter(is_used).take(LATEST).filter_map(read));
-        // Huber's estimate, by reweighting from the mean.
+        // Huber's estimate, by Gauss and Newton's steps from the mean. A weekday that is closed anyway
+        // agrees with many sizes, and has no slope to move them by.
         let step = |size: f64, round: usize| {
-            let (mut pull, mut total) = (0.0, f64::MIN_POSITIVE);
+            let (mut pull, mut total) = (0.0, 1e-9);
             for &(day, residual, deviation) in &seen {
-                let error = residual - self.found.on(day, size);
+                let (amount, nudge) = (self.found.on(day, size), 1e-3 * deviation);
+                let slope = (amount - self.found.on(day, size - nudge)) / nudge;
+                let (error, slope) =
+                    (residual - amount, if is_working(&day) { 1.0 } else { slope });
                 let weight = if round == 0 { 1.0 } else { (deviation / error.abs()).min(1.0) };
-                (pull, total) = (pull + weight * error, total + weight);
+                // A slight slope must not turn noise into a great size.
+                let slope = if slope > 0.2 { slope } else { f64::from(error < -2.0 * deviation) };
+                (pull, total) = (pull + weight * slope * error, total + weight * slope * slope);
             }
             size + pull / total
         };
